@@ -20,16 +20,14 @@ from transforms.write import WriteParquet
 
 def build(pipeline: beam.Pipeline, job: Job, model_json: str, partitions: int = 1) -> None:
     """`partitions` is for a runner that shuffles into only as many parts as it started with."""
+    reader = ReadDocuments(job.folder, job.settings.run_id, job.recipe_id(), job.skip_unavailable)
     _ = (
         pipeline
         | "Start" >> beam.Create(range(partitions))
         | "PlanUnits" >> beam.FlatMap(_plan, job)
         | "ShareOut" >> beam.GroupByKey()  # as Reshuffle does, which the Dask runner leaves out
         | "DropKeys" >> beam.FlatMap(lambda group: group[1])
-        | "ReadDocuments"
-        >> beam.ParDo(ReadDocuments(job.folder, job.recipe_id(), job.skip_unavailable)).with_output_types(
-            Batch
-        )
+        | "ReadDocuments" >> beam.ParDo(reader).with_output_types(Batch)
         | "ExtractTables" >> ExtractBatches(model_json, job.settings)
         | "WriteParquet" >> beam.ParDo(WriteParquet(job.folder))
         | "AddUp" >> beam.CombineGlobally(AddUp()).without_defaults()

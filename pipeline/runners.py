@@ -7,8 +7,8 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from transforms import work
 from transforms.batch import Settings
+from transforms.extract import warm_up
 from transforms.pool import Pool
 
 EARLY_CHILDREN = 2  # more would only slow a small job's start
@@ -35,7 +35,7 @@ def local_children(settings: Settings) -> Iterator[None]:
     pool = Pool.acquire(settings.children, settings.limits)
     try:
         for _ in range(min(settings.children, EARLY_CHILDREN)):
-            pool.submit(work.warm_up)
+            pool.submit(warm_up)
         yield
     finally:
         pool.close()

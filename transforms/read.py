@@ -16,6 +16,7 @@ from schemas.rows import stable_id
 from tablemill.archives import Document, PassedOver, read_documents
 from tablemill.errors import DocumentError
 from transforms.batch import ABANDONED, BATCH_BYTES, BATCH_DOCUMENTS, PROVISIONAL, READ, REUSED, Batch, Step
+from transforms.detect import Screened, screen
 from transforms.folder import OutputFolder
 from transforms.storage import Missing, Unavailable, is_local, storage
 from transforms.tally import Tally
@@ -28,16 +29,17 @@ FETCHED_AHEAD_BYTES = 4 * 2**20
 class ReadDocuments(beam.DoFn):
     """Streams a unit's documents in batches, or gives only its last step if an earlier run finished it."""
 
-    def __init__(self, folder: OutputFolder, recipe: str, skip_unavailable: bool) -> None:
+    def __init__(self, folder: OutputFolder, run_id: str, recipe: str, skip_unavailable: bool) -> None:
         """`recipe` stands for all that decides a unit's rows besides its inputs."""
-        self._folder, self._recipe, self._skip_unavailable = folder, recipe, skip_unavailable
+        self._folder, self._run_id, self._recipe = folder, run_id, recipe
+        self._skip_unavailable = skip_unavailable
 
     def process(self, unit: Any) -> Iterator[Any]:
         inputs = _looked_up(unit.inputs())
         fingerprint = stable_id(self._recipe, *(item.identity() for item in inputs))
         if finished := self._folder.finished_unit(fingerprint):
             return iter([Batch([], 0, Step(fingerprint, 0, unit.weight, REUSED), Tally.from_dict(finished))])
-        return _UnitReader(fingerprint, unit.weight, self._skip_unavailable).batches(inputs)
+        return _UnitReader(fingerprint, unit.weight, self._run_id, self._skip_unavailable).batches(inputs)
 
 
 def _looked_up(inputs: list[Input]) -> list[Input]:
@@ -89,22 +91,25 @@ def _open(item: Input) -> io.BufferedReader:
 
 
 class _UnitReader:
-    def __init__(self, unit: str, unit_weight: int, skip_unavailable: bool) -> None:
+    def __init__(self, unit: str, unit_weight: int, run_id: str, skip_unavailable: bool) -> None:
         self._unit, self._unit_weight, self._skip_unavailable = unit, unit_weight, skip_unavailable
+        self._run_id = run_id
         self._outcome = READ
         self._number = 0
         self._weight_read = self._weight_sent = 0
         self._start_batch()
 
-    def batches(self, inputs: list[Input]) -> Iterator[Batch[list[Document]]]:
+    def batches(self, inputs: list[Input]) -> Iterator[Batch[list[Screened]]]:
         # Nothing is kept of a unit with an unavailable input, so if there is one let it come first.
         for item, fetched in _fetched_ahead(sorted(inputs, key=lambda item: not item.unavailable)):
             for document in self._documents(item, fetched):
+                screened = screen(document, self._run_id)
+                size = len(document.data) if screened is document else 0
                 # A large document goes alone: it should not share its time and memory limits.
-                if self._batch.content and self._batch.size_bytes + len(document.data) > BATCH_BYTES:
+                if self._batch.content and self._batch.size_bytes + size > BATCH_BYTES:
                     yield from self._send()
-                self._batch.content.append(document)
-                self._batch.size_bytes += len(document.data)
+                self._batch.content.append(screened)
+                self._batch.size_bytes += size
                 if self._batch.size_bytes >= BATCH_BYTES or len(self._batch.content) >= BATCH_DOCUMENTS:
                     yield from self._send()
             if self._outcome == ABANDONED:
@@ -146,7 +151,7 @@ class _UnitReader:
                 is_web_page = item.url and found.archive_offset is None
                 yield replace(found, url=item.url, charset=item.charset) if is_web_page else found
 
-    def _send(self, outcome: str = "") -> Iterator[Batch[list[Document]]]:
+    def _send(self, outcome: str = "") -> Iterator[Batch[list[Screened]]]:
         batch, read = self._batch, min(self._weight_read, self._unit_weight)
         batch.step = Step(self._unit, self._number, read - self._weight_sent, outcome)
         batch.tally.spend("read", time.thread_time() - self._started)
@@ -155,7 +160,7 @@ class _UnitReader:
         self._start_batch()
 
     def _start_batch(self) -> None:
-        self._batch: Batch[list[Document]] = Batch([], 0)
+        self._batch: Batch[list[Screened]] = Batch([], 0)
         self._started = time.thread_time()
 
 

@@ -14,11 +14,12 @@ from apache_beam.utils.windowed_value import WindowedValue
 
 from tablemill.archives import Document
 from tablemill.labels import LabelModel
-from transforms import work
 from transforms.batch import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Settings
+from transforms.detect import detect
+from transforms.extract import extract
 from transforms.pool import Pool
 
-# On a crawl, unpacking and writing are about a fifth of the work, and fall to the threads that run the DoFns.
+# On a crawl, unpacking, screening and writing are a third of the work. They fall to the DoFns' own threads.
 CHILDREN_PER_THREAD = 4
 # How far a stage may run ahead, for each child, so that one slow document does not leave the others idle.
 AHEAD_BATCHES = 16
@@ -130,7 +131,7 @@ class DetectTables(_InChildren):
     def process(
         self, batch: Any, timestamp: Any = beam.DoFn.TimestampParam, window: Any = beam.DoFn.WindowParam
     ) -> Iterator[Any]:
-        return self._submit(work.detect, batch, self._settings, timestamp, window)
+        return self._submit(detect, batch, self._settings, timestamp, window)
 
 
 class ExtractCells(_InChildren):
@@ -143,7 +144,7 @@ class ExtractCells(_InChildren):
         timestamp: Any = beam.DoFn.TimestampParam,
         window: Any = beam.DoFn.WindowParam,
     ) -> Iterator[Any]:
-        return self._submit(work.extract, batch, model, timestamp, window)
+        return self._submit(extract, batch, model, timestamp, window)
 
     def _next(self) -> WindowedValue:
         result = super()._next()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from tablemill.errors import DocumentError
-from tablemill.limits import MAX_DOCUMENT_BYTES, check_slots
+from tablemill.limits import check_size, check_slots
 from tablemill.readers.formats import READERS, sniff
 from tablemill.readers.reading import Reading, ReadOptions, Source
 
@@ -14,8 +14,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     """Find a document's tables in this process, or raise DocumentError."""
     if not source.data or source.data.isspace():
         raise DocumentError("empty", "the document has no content")
-    if len(source.data) > MAX_DOCUMENT_BYTES:
-        raise DocumentError("too_large", f"the document is over {MAX_DOCUMENT_BYTES // 2**20} MiB")
+    check_size(len(source.data))
     family = sniff(source.data)
     if family is None:
         raise DocumentError("unsupported", "not HTML, PDF, a spreadsheet or CSV")

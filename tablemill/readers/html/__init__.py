@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser
 
 from tablemill.readers.decoding import decode
-from tablemill.readers.html import page
+from tablemill.readers.html import glance, page
 from tablemill.readers.html.cells import GridReader
 from tablemill.readers.html.detection import GENUINE, detect
 from tablemill.readers.html.looks import Context
@@ -16,23 +15,14 @@ from tablemill.readers.html.rows import TableElement, find_tables, holders
 from tablemill.readers.html.surroundings import add_surroundings, nearest_headings, read_block
 from tablemill.readers.reading import Reading, ReadOptions, Source
 
-_TABLE_TAG = re.compile(rb"<[tT](?i:able)")
-_TABLE_ROLE = re.compile(rb"""role=["']?(?:table|grid|treegrid)\b""")
-_EMPTY_APPLICATION = re.compile(
-    rb"""<(?:div[^<>]*id=["']?(?:root|app|__next|__nuxt)["']?>\s*</div>|app-root>\s*</)"""
-)
-APPLICATION_REACH = 2048  # bytes; the element that a script fills is among the first of the body
-
 
 def read(source: Source, options: ReadOptions) -> Reading:
-    markup = source.data.replace(b"\0", b"")  # tags are then ASCII in any encoding
-    with_aria = bool(_TABLE_ROLE.search(markup))
-    if not with_aria and not _TABLE_TAG.search(markup):
-        return Reading("html", remarks=[_why_no_tables(markup, 0)])
+    if settled := glance.without_tables(source.data):
+        return settled
     text = decode(source.data, source.charset, is_html=True)
     is_cut = page.ends_inside_table(text)
     tree = page.parse(text[: text.rfind("<")] if is_cut else text)  # half of a number would be a wrong one
-    outline = page.outline(tree, with_aria)
+    outline = page.outline(tree, glance.has_table_role(source.data))
     tables = find_tables(outline.landmarks)
     detect(tables)
     reading = Reading("html", language=page.language(tree))
@@ -42,8 +32,10 @@ def read(source: Source, options: ReadOptions) -> Reading:
         reader = GridReader(page.base_url(tree, source.url), {table.node.mem_id for table in tables})
         context = Context.root("")
         reading.rejected = [reader.read(table, context) for table in tables if table.confidence < GENUINE]
-    if not reading.grids:
-        reading.remarks.append(_why_no_tables(markup, len(tables)))
+    if not tables:
+        reading.remarks.append(glance.why_no_tables(source.data))
+    elif not reading.grids:
+        reading.remarks.append(f"no_tables: only layout tables, lists, forms or menus ({len(tables)})")
     elif is_cut and tables[-1].confidence >= GENUINE:
         reading.losses.append("truncated: the page ends in the middle of a table")
     return reading
@@ -75,12 +67,3 @@ def _read_genuine(
         reading.remarks.append(
             f"hidden: rows that the page does not show were left out ({reader.hidden_rows})"
         )
-
-
-def _why_no_tables(markup: bytes, rejected_count: int) -> str:
-    if rejected_count:
-        return f"no_tables: only layout tables, lists, forms or menus ({rejected_count})"
-    body = max(markup.find(b"<body"), 0)
-    if _EMPTY_APPLICATION.search(markup, body, body + APPLICATION_REACH):
-        return "no_tables: the page is built by script; save it from a browser to read its tables"
-    return "no_tables: the page has no table element"

@@ -1,4 +1,4 @@
-"""Detection and extraction of a batch, in a child process.
+"""A batch's bytes to Grids, in a child process.
 
 A batch goes in one call. If that fails, each document gets a call of its own, which finds the one at fault.
 """
@@ -7,29 +7,25 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import heapq
 import io
 import pickle
 import time
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from zlib_ng import gzip_ng
 
-from schemas.rows import DocumentRow, Rows, stable_id, to_rows
+from schemas.rows import DocumentRow, stable_id
 from tablemill.archives import Document
 from tablemill.archives.stream import GZIP_MAGIC
-from tablemill.engine import build_tables
 from tablemill.errors import DocumentError
 from tablemill.isolation import Child
-from tablemill.labels import LabelModel
 from tablemill.readers import read
 from tablemill.readers.formats import sniff
+from tablemill.readers.html.glance import without_tables
 from tablemill.readers.reading import Reading, ReadOptions, Source
-from tablemill.table import Table
-from transforms.batch import Batch, Settings
-from transforms.tally import SLOWEST_KEPT, Tally
+from transforms.batch import BATCH_BYTES, Batch, Settings
+from transforms.tally import Tally
 
 COMPRESSED_FROM_BYTES = 16 * 2**20  # both processes hold a pickled Reading while its tables are built
 
@@ -42,33 +38,35 @@ class Detected(NamedTuple):
     rejected_count: int = 0
 
 
-def detect(child: Child, batch: Batch[list[Document]], settings: Settings) -> Batch[list[Detected]]:
-    documents = batch.content
-    found = None
+Screened = Document | Detected  # still to be read, or settled already
+
+
+def screen(document: Document, run_id: str) -> Screened:
+    """Settle a page that has no table on the spot: sending it to a child would cost more than looking."""
+    started = time.thread_time()
+    if len(document.data) > BATCH_BYTES or sniff(document.data) != "html":
+        return document
+    if (reading := without_tables(document.data)) is None:
+        return document
+    return _describe(document, run_id, _Found(reading, 0, b""), time.thread_time() - started)
+
+
+def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Batch[list[Detected]]:
+    fresh = _detect_in(child, [item for item in batch.content if isinstance(item, Document)], settings)
+    tally = Tally().add(batch.tally)
+    tally.counts["tables/rejected"] += sum(item.rejected_count for item in fresh)
+    tally.spend("detect", sum(item.row.seconds for item in fresh))
+    remaining = iter(fresh)
+    found = [next(remaining) if isinstance(item, Document) else item for item in batch.content]
+    return Batch(found, sum(len(item.reading) for item in fresh), batch.step, tally)
+
+
+def _detect_in(child: Child, documents: list[Document], settings: Settings) -> list[Detected]:
     if len(documents) > 1:
         with contextlib.suppress(DocumentError):
-            found = child.call(
-                _detect_all, documents, child.with_soft_limit(settings.options), settings.run_id
-            )
-    found = found or [_detect_alone(child, document, settings) for document in documents]
-    tally = Tally().add(batch.tally)
-    tally.counts["tables/rejected"] += sum(item.rejected_count for item in found)
-    tally.spend("detect", sum(item.row.seconds for item in found))
-    return Batch(found, sum(len(item.reading) for item in found), batch.step, tally)
-
-
-def extract(child: Child, batch: Batch[list[Detected]], model: str) -> Batch[list[Rows]]:
-    tally = Tally().add(batch.tally)
-    rows = []
-    for part, part_tally in _extract_in(child, batch.content, model) if batch.content else []:
-        rows.append(part)
-        tally.add(part_tally)
-    return replace(batch, content=rows, tally=tally)  # type: ignore[arg-type,return-value]
-
-
-def warm_up(child: Child) -> None:
-    """Have the child load this module and the reader that most runs need."""
-    child.call(_detect_all, [Document("", b"<html>")], ReadOptions(), "")
+            options = child.with_soft_limit(settings.options)
+            return child.call(_detect_all, documents, options, settings.run_id)
+    return [_detect_alone(child, document, settings) for document in documents]
 
 
 def _detect_alone(child: Child, document: Document, settings: Settings) -> Detected:
@@ -117,7 +115,7 @@ def _pickle(reading: Reading) -> bytes:
     return gzip_ng.compress(buffer.getbuffer(), 1)
 
 
-def _unpickle(data: bytes) -> Reading:
+def unpickle(data: bytes) -> Reading:
     return pickle.load(gzip_ng.open(io.BytesIO(data))) if data.startswith(GZIP_MAGIC) else pickle.loads(data)
 
 
@@ -153,74 +151,3 @@ def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, 
         table_count=outcome.table_count,
     )
     return Detected(row, outcome.pickled, reading.rejected_count)
-
-
-def _extract_in(child: Child, items: list[Detected], model: str) -> list[tuple[Rows, Tally]]:
-    try:
-        return [child.call(_extract_all, items, model)]
-    except DocumentError as error:
-        if len(items) == 1:
-            return [_extract_all([Detected(items[0].row.failed(error))], model)]
-    return [part for item in items for part in _extract_in(child, [item], model)]
-
-
-@lru_cache(maxsize=2)
-def _load_model(text: str) -> LabelModel:
-    return LabelModel.from_json(text)
-
-
-def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
-    started = time.process_time()
-    documents: list[tuple[DocumentRow, list[Table]]] = []
-    for row, reading, _ in items:
-        tables = []
-        if reading:
-            before = time.process_time()
-            tables = build_tables(_unpickle(reading), _load_model(model))
-            row = row._replace(table_count=len(tables), seconds=row.seconds + time.process_time() - before)
-        documents.append((row, tables))
-    rows = to_rows(documents)
-    tally = _count([row for row, _ in documents])
-    for _, tables in documents:
-        for table in tables:
-            tally.labels.add(table)
-    tally.counts["cells"] += rows.cell_count
-    tally.spend("extract", time.process_time() - started)
-    return rows, tally
-
-
-def _count(rows: list[DocumentRow]) -> Tally:
-    tally = Tally(
-        slowest=[_example(row) for row in heapq.nlargest(SLOWEST_KEPT, rows, lambda row: row.seconds)]
-    )
-    counts = tally.counts
-    for row in rows:
-        counts["documents/total"] += 1
-        counts[f"documents/by_status/{row.status}"] += 1
-        counts[f"documents/by_format/{row.format or 'unknown'}/{row.status}"] += 1
-        counts["documents/bytes"] += row.size_bytes or 0
-        counts["documents/with_tables"] += row.table_count > 0
-        counts["tables/kept"] += row.table_count
-        if row.page_count:
-            counts["pages/total"] += row.page_count
-            counts["pages/without_text"] += row.pages_without_text or 0
-        if row.status != "ok":
-            cause = (row.reason or "").partition(":")[0]
-            counts[f"documents/by_cause/{cause}"] += 1
-            tally.failures.setdefault(cause, []).append(_example(row))
-    return tally
-
-
-def _example(row: DocumentRow) -> dict[str, object]:
-    names = (
-        "doc_id",
-        "uri",
-        "archive_offset",
-        "url",
-        "format",
-        "size_bytes",
-        "status",
-        "reason",
-        "table_count",
-    )
-    return {name: getattr(row, name) for name in names} | {"seconds": round(row.seconds, 4)}

@@ -1,0 +1,92 @@
+"""A batch's Grids to rows and their metrics, in a child process. A failure is traced as in detect.py."""
+
+from __future__ import annotations
+
+import heapq
+import time
+from functools import lru_cache
+
+from schemas.rows import DocumentRow, Rows, to_rows
+from tablemill.engine import build_tables
+from tablemill.errors import DocumentError
+from tablemill.isolation import Child
+from tablemill.labels import LabelModel
+from tablemill.table import Table
+from transforms.batch import Batch
+from transforms.detect import Detected, unpickle
+from transforms.tally import SLOWEST_KEPT, Tally
+
+
+def extract(child: Child, batch: Batch[list[Detected]], model: str) -> Batch[list[Rows]]:
+    tally = Tally().add(batch.tally)
+    rows = []
+    for part, part_tally in _extract_in(child, batch.content, model) if batch.content else []:
+        rows.append(part)
+        tally.add(part_tally)
+    return Batch(rows, batch.size_bytes, batch.step, tally)
+
+
+def warm_up(child: Child) -> None:
+    """Have the child load the code of both stages."""
+    child.call(_count, [])
+
+
+def _extract_in(child: Child, items: list[Detected], model: str) -> list[tuple[Rows, Tally]]:
+    try:
+        return [child.call(_extract_all, items, model)]
+    except DocumentError as error:
+        if len(items) == 1:
+            return [_extract_all([Detected(items[0].row.failed(error))], model)]
+    return [part for item in items for part in _extract_in(child, [item], model)]
+
+
+@lru_cache(maxsize=2)
+def _load_model(text: str) -> LabelModel:
+    return LabelModel.from_json(text)
+
+
+def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
+    started = time.process_time()
+    documents: list[tuple[DocumentRow, list[Table]]] = []
+    for row, reading, _ in items:
+        tables = []
+        if reading:
+            before = time.process_time()
+            tables = build_tables(unpickle(reading), _load_model(model))
+            row = row._replace(table_count=len(tables), seconds=row.seconds + time.process_time() - before)
+        documents.append((row, tables))
+    rows = to_rows(documents)
+    tally = _count([row for row, _ in documents])
+    for _, tables in documents:
+        for table in tables:
+            tally.labels.add(table)
+    tally.counts["cells"] += rows.cell_count
+    tally.spend("extract", time.process_time() - started)
+    return rows, tally
+
+
+def _count(rows: list[DocumentRow]) -> Tally:
+    tally = Tally(
+        slowest=[_example(row) for row in heapq.nlargest(SLOWEST_KEPT, rows, lambda row: row.seconds)]
+    )
+    counts = tally.counts
+    for row in rows:
+        counts["documents/total"] += 1
+        counts[f"documents/by_status/{row.status}"] += 1
+        counts[f"documents/by_format/{row.format or 'unknown'}/{row.status}"] += 1
+        counts["documents/bytes"] += row.size_bytes or 0
+        counts["documents/with_tables"] += row.table_count > 0
+        counts["tables/kept"] += row.table_count
+        if row.page_count:
+            counts["pages/total"] += row.page_count
+            counts["pages/without_text"] += row.pages_without_text or 0
+        if row.status != "ok":
+            cause = (row.reason or "").partition(":")[0]
+            counts[f"documents/by_cause/{cause}"] += 1
+            tally.failures.setdefault(cause, []).append(_example(row))
+    return tally
+
+
+def _example(row: DocumentRow) -> dict[str, object]:
+    names = "doc_id uri archive_offset url format size_bytes status reason table_count".split()
+    return {name: getattr(row, name) for name in names} | {"seconds": round(row.seconds, 4)}
