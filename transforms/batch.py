@@ -12,7 +12,7 @@ from transforms.tally import Tally
 T = TypeVar("T")
 
 # A batch is large enough that a call to a child costs little beside it, and small enough to share out evenly.
-BATCH_BYTES = 2 * 2**20
+BATCH_BYTES = 4 * 2**20
 BATCH_DOCUMENTS = 256
 
 

@@ -185,5 +185,5 @@ def test_the_transform_works_in_another_pipeline():
 
 
 def test_the_library_and_the_children_do_without_beam():
-    check = "import sys, tablemill, transforms.work; sys.exit('apache_beam' in sys.modules)"
+    check = "import sys, tablemill, transforms.extract; sys.exit('apache_beam' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -94,39 +93,27 @@ class Look:
     is_block: bool
 
 
-class Markup(NamedTuple):
-    """All of an element that can bear on its look."""
-
-    tag: str
-    classes: str | None = None
-    id: str | None = None
-    style: str | None = None
-    align: str | None = None
-    bgcolor: str | None = None
-    scope: str | None = None  # or the ARIA role
-    hidden: bool = False
-
-
 _STYLING = frozenset(("class", "style", "align", "bgcolor", "scope", "role", "hidden", "id"))
 
 
 @lru_cache(maxsize=4096)
-def _look(tag: str, class_css: str, sheet_css: str, own: tuple) -> Look:
-    """`own` is the rest of the element's Markup. With its names gone, it is mostly one seen before."""
-    markup = Markup(tag, None, None, *own)
-    css = [_DEFAULTS.get(markup.tag, ""), class_css]
-    css += [f"text-align:{markup.align}"] if markup.align and markup.tag not in ("table", "img") else []
-    css += [f"background:{markup.bgcolor}"] if markup.bgcolor else []
-    css += ["display:none"] if markup.hidden else []
-    found = properties(";".join([*css, sheet_css, markup.style or ""]))
-    keeps, sets = -1, _TAG_BITS.get(markup.tag, 0)
-    if markup.scope and (markup.tag in ("td", "th") or "header" in markup.scope):  # role="row" is no scope
-        sets |= _SCOPE_BITS.get(markup.scope.lower(), 0)
+def _look(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Look:
+    """The `attributes` are without class and id, and so are mostly ones seen before."""
+    own = dict(attributes)
+    css = [_DEFAULTS.get(tag, ""), class_css]
+    css += [f"text-align:{own['align']}"] if own.get("align") and tag not in ("table", "img") else []
+    css += [f"background:{own['bgcolor']}"] if own.get("bgcolor") else []
+    css += ["display:none"] if "hidden" in own else []
+    found = properties(";".join([*css, sheet_css, own.get("style") or ""]))
+    keeps, sets = -1, _TAG_BITS.get(tag, 0)
+    scope = own.get("scope") or own.get("role")
+    if scope and (tag in ("td", "th") or "header" in scope):  # role="row" is no scope
+        sets |= _SCOPE_BITS.get(scope.lower(), 0)
     for name, value in found.items():
         decided, bits = _style_bits(name, value)
         keeps, sets = keeps & ~decided, sets & ~decided | bits
     indent = _left(found, "padding") + ems(found.get("text-indent", ""))
-    indent += 0 if markup.tag in ("td", "th") else _left(found, "margin")
+    indent += 0 if tag in ("td", "th") else _left(found, "margin")
     indent += ems(found.get("--level", "") + "em")
     display = found.get("display", "inline")
     is_block = (
@@ -194,7 +181,7 @@ class Context:
 
     sheet: StyleSheet
     ancestors: frozenset[str]
-    known: dict[str | tuple, tuple[Look, Context]]
+    known: dict[tuple, tuple[Look, Context]]  # by a tag, then the name and value of each styling attribute
 
     @classmethod
     def root(cls, css: str) -> Context:
@@ -202,14 +189,10 @@ class Context:
 
     def enter(self, tag: str, attributes: Attributes) -> tuple[Look, Context]:
         """The look of an element here, and the context of its children."""
-        key: str | tuple = tag
-        if attributes and not _STYLING.isdisjoint(attributes):
-            get = attributes.get
-            key = (
-                tag, get("class"), get("id") if get("id") in self.sheet.ids else None,
-                get("style"), get("align"), get("bgcolor"), get("scope") or get("role"),
-                "hidden" in attributes,
-            )  # fmt: skip
+        key: tuple = (tag,)
+        for name in attributes:
+            if name in _STYLING and (name != "id" or attributes[name] in self.sheet.ids):
+                key += name, attributes[name]
         return self.known.get(key) or self._cascade(key)
 
     def enter_node(self, node: LexborNode) -> tuple[Look, Context]:
@@ -234,13 +217,14 @@ class Context:
             contexts.append(context)
         return contexts
 
-    def _cascade(self, key: str | tuple) -> tuple[Look, Context]:
-        markup = Markup(key) if isinstance(key, str) else Markup(*key)
+    def _cascade(self, key: tuple) -> tuple[Look, Context]:
+        tag, own = key[0], dict(zip(key[1::2], key[2::2], strict=True))
+        classes, own_id = own.pop("class", None), own.pop("id", None)
         css, inner = "", self
         if self.sheet:
-            names = _names(markup.tag, markup.classes, markup.id)
+            names = _names(tag, classes, own_id)
             css, inner = self.sheet.declarations(names, self.ancestors), self._inside(names)
-        self.known[key] = entry = _look(markup.tag, _class_css(markup.classes or ""), css, markup[3:]), inner
+        self.known[key] = entry = _look(tag, _class_css(classes or ""), css, *own.items()), inner
         return entry
 
     def _inside(self, names: set[str]) -> Context:

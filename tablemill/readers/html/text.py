@@ -25,6 +25,7 @@ CONTEXT_CHARACTERS = 12  # of the text before a raised run, to tell a mark from 
 
 # Text, style, indent, marks and link. A named tuple would take as long to make as a plain cell does to read.
 Content = tuple[str, int, float, str, str | None]
+_Raised = dict[int, list[tuple[str, str | None]]]  # texts and links, by position among the parts of a text
 
 
 def fold(text: str) -> str:
@@ -34,22 +35,70 @@ def fold(text: str) -> str:
     return " ".join(_UNSEEN.sub("", folded).split()).strip("\ufeff ")
 
 
-def read_content(
-    node: LexborNode, context: Context, style: int, skipped: Container[int] = (), marks_apart: bool = True
+def read_content(  # noqa: C901
+    parent: LexborNode, context: Context, style: int, skipped: Container[int] = (), marks_apart: bool = True
 ) -> Content:
-    """`context` and `style` are those inside `node`. Tables whose `mem_id` is in `skipped` are left out."""
-    child = node.first_child
-    if child is None:
-        return "", 0, 0.0, "", None
-    if child.next is None and (text := child.text_content) is not None:
-        return (
-            fold(text),
-            style & GRID_BITS,
-            _leading_ems(text, style) if text[:1].isspace() else 0.0,
-            "",
-            None,
-        )
-    return _Walk(skipped, marks_apart).read(child, context, style)
+    """`context` and `style` are those inside `parent`. Tables whose `mem_id` is in `skipped` are left out.
+
+    This is one function because it runs for every node of every cell, where a call costs as much as the work.
+    It keeps its own stack, since pages nest deeper than Python.
+    """
+    node = parent.first_child
+    if node is not None and node.next is None and (text := node.text_content) is not None:
+        indent = _leading_ems(text, style) if text[:1].isspace() else 0.0
+        return fold(text), style & GRID_BITS, indent, "", None  # a lone text is never a mark
+    parts: list[str] = []
+    raised: _Raised = {}
+    stack: list[tuple[LexborNode | None, Context, int, float, str | None, bool]] = []
+    shared_style = -1  # the bits that all the text has; negative until some is seen
+    alternative = ""  # stands for the text where there is none
+    outer_style, indent, first_indent, href, link = style, 0.0, 0.0, None, None
+    while node is not None or stack:
+        if node is None:
+            node, context, style, indent, href, is_block = stack.pop()
+            if is_block:
+                parts.append(_BREAK)
+            continue
+        following, text = node.next, node.text_content
+        if text is not None:
+            if shared_style < 0 and text[:1].isspace():
+                first_indent += _leading_ems(text, style)
+            if style & RAISED:
+                _add_raised(text, href, parts, raised)
+            else:
+                parts.append(_lowered(text, parts) if style & LOWERED else text)
+                if not text.isspace():
+                    if shared_style < 0:
+                        first_indent += indent
+                    shared_style &= style
+                    link = link or href
+        elif node.is_element_node:
+            tag, attributes = node.tag or "", node.attributes
+            look, inner = context.enter(tag, attributes)
+            if look.shown:
+                alternative = alternative or (node.text() if look.shown == SPOKEN else "")
+            elif tag in _CONTROLS:
+                described, width = _add_control(node, tag, attributes, parts)
+                alternative = alternative or described
+                first_indent += ems(width) if width and shared_style < 0 else 0.0
+            elif tag != "table" or node.mem_id not in skipped:
+                if look.is_block:
+                    parts.append(_BREAK)
+                if following is not None or look.is_block:
+                    stack.append((following, context, style, indent, href, look.is_block))
+                context, style, indent = inner, style & look.keeps | look.sets, indent + look.indent
+                href = attributes.get("href", href)
+                following = node.first_child
+        node = following
+
+    marks = _take_marks(parts, raised, marks_apart) if raised else ""
+    joined = "".join(parts)
+    if not (text := fold(joined) or fold(alternative)):
+        text, marks = marks, ""
+    style = outer_style if shared_style < 0 else shared_style
+    if _BREAK in joined and _STACKED_DIGITS.search(joined):
+        style |= STACKED
+    return text, style & GRID_BITS, first_indent, marks, link
 
 
 def _leading_ems(text: str, style: int) -> float:
@@ -60,104 +109,43 @@ def _leading_ems(text: str, style: int) -> float:
     return 0.0 if lead.isascii() else sum(_SPACE_EMS.get(space, 0.0) for space in lead)
 
 
-class _Walk:
-    """One pass over an element's descendants. It keeps its own stack, since pages nest deeper than Python."""
+def _add_raised(text: str, href: str | None, parts: list[str], raised: _Raised) -> None:
+    if len(parts) - 1 not in raised:
+        parts.append("")
+    raised.setdefault(len(parts) - 1, []).append((text, href))
 
-    __slots__ = ("alternative", "indent", "link", "marks_apart", "parts", "raised", "skipped", "style")
 
-    def __init__(self, skipped: Container[int], marks_apart: bool) -> None:
-        self.marks_apart = marks_apart
-        self.skipped = skipped
-        self.parts: list[str] = []
-        self.raised: dict[int, list[tuple[str, str | None]]] = {}  # texts and links, by position in parts
-        self.style = -1  # the bits that all the text has; negative until some is seen
-        self.indent = 0.0
-        self.link: str | None = None
-        self.alternative = ""  # stands for the text where there is none
+def _lowered(text: str, parts: list[str]) -> str:
+    """101₂ must not become 1012."""
+    return text.translate(_SUBSCRIPTS) if parts and parts[-1][-1:].isdigit() else text
 
-    def read(self, node: LexborNode | None, context: Context, style: int) -> Content:
-        parts, outer_style, indent, href = self.parts, style, 0.0, None
-        stack: list[tuple[LexborNode | None, Context, int, float, str | None, bool]] = []
-        while node is not None or stack:
-            if node is None:
-                node, context, style, indent, href, is_block = stack.pop()
-                if is_block:
-                    parts.append(_BREAK)
-                continue
-            following, text = node.next, node.text_content
-            if text is not None:
-                self._add(text, style, indent, href)
-            elif node.is_element_node:
-                tag, attributes = node.tag or "", node.attributes
-                look, inner = context.enter(tag, attributes)
-                if look.shown:
-                    self.alternative = self.alternative or (node.text() if look.shown == SPOKEN else "")
-                elif tag in _CONTROLS:
-                    self._add_control(node, tag, attributes, href)
-                elif tag != "table" or node.mem_id not in self.skipped:
-                    if look.is_block:
-                        parts.append(_BREAK)
-                    if following is not None or look.is_block:
-                        stack.append((following, context, style, indent, href, look.is_block))
-                    context, style, indent = inner, style & look.keeps | look.sets, indent + look.indent
-                    href = attributes.get("href", href)
-                    following = node.first_child
-            node = following
-        return self._content(outer_style)
 
-    def _add(self, text: str, style: int, indent: float, href: str | None) -> None:
-        if self.style < 0 and text[:1].isspace():
-            self.indent += _leading_ems(text, style)
-        if style & RAISED:
-            if len(self.parts) - 1 not in self.raised:
-                self.parts.append("")
-            self.raised.setdefault(len(self.parts) - 1, []).append((text, href))
-            return
-        if style & LOWERED and self.parts and self.parts[-1][-1:].isdigit():
-            text = text.translate(_SUBSCRIPTS)  # 101₂ must not become 1012
-        self.parts.append(text)
-        if not text.isspace():
-            if self.style < 0:
-                self.indent += indent
-            self.style &= style
-            self.link = self.link or href
+def _add_control(node: LexborNode, tag: str, attributes: Attributes, parts: list[str]) -> tuple[str, str]:
+    """Add the text that it shows. Gives the text that may stand for it, or else its width as a spacer."""
+    if tag == "select":
+        chosen = node.css_first("option[selected]") or node.css_first("option")
+        parts.append(f" {chosen.text()} " if chosen else "")
+        return "", ""
+    if tag == "input":
+        kind = (attributes.get("type") or "text").lower()
+        if kind in ("text", "number", "date"):
+            parts.append(f" {attributes.get('value') or ''} ")
+        return "☑" * (kind in ("checkbox", "radio") and "checked" in attributes), ""
+    described = attributes.get("alt") or attributes.get("aria-label") or attributes.get("title") or ""
+    if described.strip() and not _NOT_A_DESCRIPTION.fullmatch(described):
+        return described, ""
+    return "", attributes.get("width") or ""
 
-    def _add_control(self, node: LexborNode, tag: str, attributes: Attributes, href: str | None) -> None:
-        described = attributes.get("alt") or attributes.get("aria-label") or attributes.get("title") or ""
-        if tag == "select":
-            chosen = node.css_first("option[selected]") or node.css_first("option")
-            self.parts.append(f" {chosen.text()} " if chosen else "")
-        elif tag == "input":
-            kind = (attributes.get("type") or "text").lower()
-            if kind in ("checkbox", "radio"):
-                self.alternative = self.alternative or "☑" * ("checked" in attributes)
-            elif kind in ("text", "number", "date"):
-                self.parts.append(f" {attributes.get('value') or ''} ")
-        elif described.strip() and not _NOT_A_DESCRIPTION.fullmatch(described):
-            self.alternative = self.alternative or described
-        elif self.style < 0:  # a spacer image
-            self.indent += ems(attributes.get("width") or "")
 
-    def _content(self, outer_style: int) -> Content:
-        marks = self._take_marks() if self.raised else ""
-        joined = "".join(self.parts)
-        text = fold(joined) or fold(self.alternative)
-        if not text:
-            text, marks = marks, ""
-        style = outer_style if self.style < 0 else self.style
-        if _BREAK in joined and _STACKED_DIGITS.search(joined):
-            style |= STACKED
-        return text, style & GRID_BITS, self.indent, marks, self.link
-
-    def _take_marks(self) -> str:
-        parts, marks = self.parts, ""
-        for position, run in self.raised.items():
-            parts[position] = "".join([text for text, _ in run])
-            raised, is_link = fold(parts[position]), any(href is not None for _, href in run)
-            before = "".join(parts[max(position - 3, 0) : position])[-CONTEXT_CHARACTERS:]
-            if is_mark(raised, before, "".join(parts[position + 1 : position + 2]), is_link):
-                marks += " " + raised if marks[-1:].isalnum() and raised[:1].isalnum() else raised
-                parts[position] = "" if self.marks_apart else f" {raised} "
-            else:
-                parts[position] = as_text(parts[position], before)
-        return marks
+def _take_marks(parts: list[str], runs: _Raised, marks_apart: bool) -> str:
+    marks = ""
+    for position, run in runs.items():
+        parts[position] = "".join([text for text, _ in run])
+        raised, is_link = fold(parts[position]), any(href is not None for _, href in run)
+        before = "".join(parts[max(position - 3, 0) : position])[-CONTEXT_CHARACTERS:]
+        if is_mark(raised, before, "".join(parts[position + 1 : position + 2]), is_link):
+            marks += " " + raised if marks[-1:].isalnum() and raised[:1].isalnum() else raised
+            parts[position] = "" if marks_apart else f" {raised} "
+        else:
+            parts[position] = as_text(parts[position], before)
+    return marks
