@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from tablemill.errors import TablemillError
 from tablemill.labels import LabelModel
 from tablemill.labels.naming import name_labels
 from tablemill.readers.reading import Reading
-from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structure, lay_out
+from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
 from tablemill.table import Paths, Role, Table, Values
@@ -26,10 +28,17 @@ SHARE_THAT_TELLS_A_COLUMN = 0.7
 
 def build_tables(reading: Reading, model: LabelModel, cutters: Cutters | None = None) -> list[Table]:
     """One Table for each of the document's grids. Training passes the `cutters` that it is scoring."""
-    layouts = [lay_out(grid) for grid in reading.grids if len(grid)]
-    structures = [find_structure(layout, model, cutters or shipped_cutters()) for layout in layouts]
-    values = read_values(list(map(_texts, layouts, structures)), reading.language)
-    return [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
+    return build_all([reading], model, cutters)[0]
+
+
+def build_all(
+    readings: Sequence[Reading], model: LabelModel, cutters: Cutters | None = None
+) -> list[list[Table]]:
+    """The same for several documents, which is cheaper than one by one."""
+    layouts = [[lay_out(grid) for grid in reading.grids if len(grid)] for reading in readings]
+    found = find_structures(list(chain.from_iterable(layouts)), model, cutters or shipped_cutters())
+    structures = [list(islice(found, len(own))) for own in layouts]
+    return [_tables(*parts, model) for parts in zip(readings, layouts, structures, strict=True)]
 
 
 def correct_table(table: Table, model: LabelModel, correction: Correction) -> Table:
@@ -41,6 +50,13 @@ def correct_table(table: Table, model: LabelModel, correction: Correction) -> Ta
         )
     layout = Layout(grid, spellings(grid.texts), slot_rows(grid), set(), 0, grid.row_count)
     return _table(layout, corrected_structure(layout, correction), table.values, model)
+
+
+def _tables(
+    reading: Reading, layouts: list[Layout], structures: list[Structure], model: LabelModel
+) -> list[Table]:
+    values = read_values(list(map(_texts, layouts, structures)), reading.language)
+    return [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
 
 
 def _texts(layout: Layout, structure: Structure) -> Texts:

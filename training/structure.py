@@ -22,7 +22,8 @@ from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
 from tablemill.readers.reading import ReadOptions
-from tablemill.structure.cues import FEATURES, STUB_FEATURES, Floats, Sample
+from tablemill.structure.corners import Floats
+from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, stub_features
 from tablemill.structure.cuts import HEAD_TREES, STUB_TREES, Cutters, find_cuts
 from tablemill.structure.layout import lay_out
 from tablemill.trees import Trees
@@ -76,12 +77,13 @@ def questions(examples: Iterable[Example]) -> list[Question]:
     asked = []
     for example in (varied for original in examples for varied in variations(original, random)):
         layout = lay_out(example.grid)
-        sample, about = Sample(layout), (example.weight, fold_of(example.document))
-        features = sample.head_features()
+        about = example.weight, fold_of(example.document)
+        (features,) = head_features([layout])
         if layout.top == 0 and example.head < len(features):
             asked.append(Question(False, features, example.head, *about))
             if example.stub is not None:
-                asked.append(Question(True, sample.stub_features(example.head), example.stub, *about))
+                (features,) = stub_features([layout], [example.head])
+                asked.append(Question(True, features, example.stub, *about))
     return asked
 
 
@@ -125,7 +127,8 @@ def cross_validate(
             print(f"  {folder.name:22}{json.dumps(judge.score(folder, found))}")
         for name in ("web-detect", "web-wiki"):
             cuts = [
-                (e, find_cuts(lay_out(e.grid), model, cutters[fold_of(e.document)])) for e in examples[name]
+                (e, find_cuts([lay_out(e.grid)], model, cutters[fold_of(e.document)])[0])
+                for e in examples[name]
             ]
             heads = np.mean([e.head == cut.body for e, cut in cuts])
             stubs = np.mean([e.stub == cut.stub for e, cut in cuts if e.stub is not None])

@@ -7,7 +7,7 @@ import time
 from functools import lru_cache
 
 from schemas.rows import DocumentRow, Rows, to_rows
-from tablemill.engine import build_tables
+from tablemill.engine import build_all
 from tablemill.errors import DocumentError
 from tablemill.isolation import Child
 from tablemill.labels import LabelModel
@@ -47,14 +47,7 @@ def _load_model(text: str) -> LabelModel:
 
 def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
     started = time.process_time()
-    documents: list[tuple[DocumentRow, list[Table]]] = []
-    for row, reading, _ in items:
-        tables = []
-        if reading:
-            before = time.process_time()
-            tables = build_tables(unpickle(reading), _load_model(model))
-            row = row._replace(table_count=len(tables), seconds=row.seconds + time.process_time() - before)
-        documents.append((row, tables))
+    documents = _with_tables(items, model)
     rows = to_rows(documents)
     tally = _count([row for row, _ in documents])
     for _, tables in documents:
@@ -63,6 +56,21 @@ def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
     tally.counts["cells"] += rows.cell_count
     tally.spend("extract", time.process_time() - started)
     return rows, tally
+
+
+def _with_tables(items: list[Detected], model: str) -> list[tuple[DocumentRow, list[Table]]]:
+    """Tables are built together, so the time that takes is shared out by the size of each Reading."""
+    pickled = [item.reading for item in items if item.reading]
+    started = time.process_time()
+    built = iter(build_all(list(map(unpickle, pickled)), _load_model(model)) if pickled else [])
+    rate = (time.process_time() - started) / (sum(map(len, pickled)) or 1)
+    documents = []
+    for row, reading, _ in items:
+        tables = next(built) if reading else []
+        if reading:
+            row = row._replace(table_count=len(tables), seconds=row.seconds + rate * len(reading))
+        documents.append((row, tables))
+    return documents
 
 
 def _count(rows: list[DocumentRow]) -> Tally:

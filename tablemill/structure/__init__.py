@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from tablemill.labels import LabelModel
 from tablemill.structure.cuts import Cutters, find_cuts
 from tablemill.structure.depth import is_total
-from tablemill.structure.known import known_head
 from tablemill.structure.layout import Layout, lay_out
 from tablemill.structure.pairs import holds_pairs, pair_up
 from tablemill.structure.roles import Structure, assign_roles, frame_roles
@@ -21,10 +21,12 @@ __all__ = [
     "Layout",
     "Structure",
     "corrected_structure",
-    "find_structure",
+    "find_structures",
     "is_total",
     "lay_out",
 ]
+
+TABLES_AT_ONCE = 32  # enough to share the cost of numpy's calls, and few enough to stay in the cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +37,15 @@ class Correction:
     stub: int  # how many columns, from the left, hold row labels
 
 
-def find_structure(layout: Layout, model: LabelModel, cutters: Cutters) -> Structure:
-    if holds_pairs(layout):
-        return pair_up(layout)
-    known = known_head(layout, model)
-    layout.top = known.start
-    cuts = find_cuts(layout, model, cutters, least_head=len(known))
-    return assign_roles(layout, sort_rows(layout, cuts), frame_roles(layout), model)
+def find_structures(layouts: Sequence[Layout], model: LabelModel, cutters: Cutters) -> Iterator[Structure]:
+    for start in range(0, len(layouts), TABLES_AT_ONCE):
+        some = [(layout, holds_pairs(layout)) for layout in layouts[start : start + TABLES_AT_ONCE]]
+        cuts = iter(find_cuts([layout for layout, is_pairs in some if not is_pairs], model, cutters))
+        for layout, is_pairs in some:
+            if is_pairs:
+                yield pair_up(layout)
+            else:
+                yield assign_roles(layout, sort_rows(layout, next(cuts)), frame_roles(layout), model)
 
 
 def corrected_structure(layout: Layout, correction: Correction) -> Structure:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from tablemill.labels import LabelModel
-from tablemill.structure.cues import FEATURES, STUB_FEATURES, Sample
+from tablemill.structure.corners import Floats
+from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
 from tablemill.structure.evident import body_sample, first_column_suffices, marked_head, numbers_columns
+from tablemill.structure.known import known_head
 from tablemill.structure.layout import Layout
 from tablemill.trees import Trees
 
@@ -32,25 +37,49 @@ def shipped_cutters() -> Cutters:
     return Cutters(Trees.load(HEAD_TREES, FEATURES), Trees.load(STUB_TREES, STUB_FEATURES))
 
 
-def find_cuts(layout: Layout, model: LabelModel, cutters: Cutters, least_head: int = 0) -> Cuts:
-    sample, head = None, marked_head(layout)
-    if head is None:
-        sample = Sample(layout)
-        head = _weighed_head(layout, sample, model, cutters.head)
-    head = max(head, least_head)
-    if head and numbers_columns(layout, layout.top + head):
-        head += 1
-    rows = body_sample(layout, layout.top + head)
-    if first_column_suffices(layout, rows) and not _second_holds_labels(layout, rows, model):
-        return Cuts(layout.top + head, 1)
-    return Cuts(layout.top + head, _weighed_stub(sample or Sample(layout), head, model, cutters.stub))
+def find_cuts(layouts: Sequence[Layout], model: LabelModel, cutters: Cutters) -> list[Cuts]:
+    """The trees see all the tables at once. A layout's `top` moves down to a head that the model knows."""
+    known = [known_head(layout, model) for layout in layouts]
+    for layout, rows in zip(layouts, known, strict=True):
+        layout.top = rows.start
+    heads = [
+        _with_numbering(layout, max(head, len(rows)))
+        for layout, head, rows in zip(layouts, _heads(layouts, model, cutters.head), known, strict=True)
+    ]
+    stubs = _stubs(layouts, heads, model, cutters.stub)
+    return [Cuts(layout.top + head, stub) for layout, head, stub in zip(layouts, heads, stubs, strict=True)]
 
 
-def _weighed_head(layout: Layout, sample: Sample, model: LabelModel, trees: Trees) -> int:
+def _heads(layouts: Sequence[Layout], model: LabelModel, trees: Trees) -> list[int]:
+    marked = list(map(marked_head, layouts))
+    unmarked = [layout for layout, head in zip(layouts, marked, strict=True) if head is None]
+    scores = _scores(trees, head_features(unmarked) if unmarked else [])
+    return [
+        _weighed_head(layout, next(scores), model) if head is None else head
+        for layout, head in zip(layouts, marked, strict=True)
+    ]
+
+
+def _stubs(layouts: Sequence[Layout], heads: list[int], model: LabelModel, trees: Trees) -> list[int]:
+    stubs = [1] * len(layouts)
+    if unclear := [i for i, layout in enumerate(layouts) if not _has_plain_stub(layout, heads[i], model)]:
+        features = stub_features([layouts[i] for i in unclear], [heads[i] for i in unclear])
+        for i, scores in zip(unclear, _scores(trees, features), strict=True):
+            stubs[i] = _weighed_stub(layouts[i], heads[i], scores, model)
+    return stubs
+
+
+def _scores(trees: Trees, features: list[Floats]) -> Iterator[list[float]]:
+    """For each table, the log-odds of each cut."""
+    scores = iter(trees.log_odds(np.concatenate(features)).tolist() if features else [])
+    return (list(islice(scores, len(cuts))) for cuts in features)
+
+
+def _weighed_head(layout: Layout, scores: list[float], model: LabelModel) -> int:
     head = _best_cut(
-        trees.log_odds(sample.head_features()).tolist(),
+        scores,
         model.weight,
-        lambda row: model.index.holds_labels("column", sample.texts(sample.slots[row])),
+        lambda row: model.index.holds_labels("column", _texts(layout, sample_rows(layout)[row])),
     )
     last = layout.top + head - 1
     while last >= layout.top and layout.width > 1 and layout.only_cell(last) == layout.slots[last][0]:
@@ -58,21 +87,32 @@ def _weighed_head(layout: Layout, sample: Sample, model: LabelModel, trees: Tree
     return last + 1 - layout.top
 
 
-def _weighed_stub(sample: Sample, head: int, model: LabelModel, trees: Trees) -> int:
+def _with_numbering(layout: Layout, head: int) -> int:
+    return head + 1 if head and numbers_columns(layout, layout.top + head) else head
+
+
+def _weighed_stub(layout: Layout, head: int, scores: list[float], model: LabelModel) -> int:
     return _best_cut(
-        trees.log_odds(sample.stub_features(head)).tolist(),
+        scores,
         model.weight,
         lambda column: model.index.holds_labels(
-            "row", sample.texts([row[column] for row in sample.slots[head:]])
+            "row", _texts(layout, [row[column] for row in sample_rows(layout)[head:]])
         ),
     )
 
 
-def _second_holds_labels(layout: Layout, rows: list[Sequence[int]], model: LabelModel) -> bool:
+def _has_plain_stub(layout: Layout, head: int, model: LabelModel) -> bool:
     """A kind of table that the model was taught may have a wider stub than it needs."""
-    if layout.width == 2 or not model.index.table_types:
+    rows = body_sample(layout, layout.top + head)
+    if not first_column_suffices(layout, rows):
         return False
-    return model.index.holds_labels("row", [layout.grid.texts[row[1]] for row in rows if row[1] >= 0])
+    if layout.width == 2 or not model.index.table_types:
+        return True
+    return not model.index.holds_labels("row", _texts(layout, [row[1] for row in rows]))
+
+
+def _texts(layout: Layout, cells: Sequence[int]) -> list[str]:
+    return [layout.grid.texts[cell] for cell in cells if cell >= 0]
 
 
 def _best_cut(scores: list[float], weight: float, holds_labels: Callable[[int], bool]) -> int:
