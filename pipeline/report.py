@@ -19,7 +19,7 @@ from transforms.folder import OutputFolder
 
 # The report must cost the same for any size of run, so samples come from the start of a few units.
 UNITS_TRIED, UNITS_SAMPLED = 20, 3
-CELLS_READ = 50_000  # from each
+CELLS_READ = 10_000  # from each
 SAMPLES = 6
 SAMPLE_ROWS, SAMPLE_COLUMNS = 10, 8
 

@@ -27,8 +27,8 @@ SOFT_SHARE = 0.75  # of the time limit, after which a reader should stop and giv
 # The limit is on CPU time, which a busy machine does not stretch. The clock catches a parser that sleeps.
 CLOCK_FACTOR = 5
 PIPE_BYTES = 2**20  # Linux's default of 64 KiB takes a context switch for every page or two
-# Readers make many small tuples and few cycles, so at Python's own 700 the collector mostly wastes its time.
-GARBAGE_THRESHOLD = 50_000
+# A call makes many small objects and few cycles, so the collector's turn comes after it, when most have gone.
+GARBAGE_THRESHOLD = 250_000
 BLOAT_BYTES = 400 * 2**20  # a child that has grown by this much is replaced, as it would keep much of it
 
 _OUT_OF_MEMORY = 12  # the child's exit status
@@ -164,6 +164,7 @@ def _serve() -> None:
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
             del reply
+            gc.collect(0)
             reply = *_answer(*pickle.load(requests)), _peak_memory() > bloated
     except MemoryError:
         os._exit(_OUT_OF_MEMORY)

@@ -62,7 +62,7 @@ class Example(NamedTuple):
 
 def described(data: bytes) -> dict[int, list[float]]:
     tree = page.parse(decode(data, is_html=True))
-    return candidates(find_tables(page.outline(tree, with_aria=False).landmarks))
+    return candidates(find_tables(page.outline(tree, with_aria=False).tables))
 
 
 def pages(corpus: Path) -> Iterator[tuple[str, str, str, bytes]]:

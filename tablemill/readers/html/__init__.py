@@ -23,10 +23,10 @@ def read(source: Source, options: ReadOptions) -> Reading:
     is_cut = page.ends_inside_table(text)
     tree = page.parse(text[: text.rfind("<")] if is_cut else text)  # half of a number would be a wrong one
     outline = page.outline(tree, glance.has_table_role(source.data))
-    tables = find_tables(outline.landmarks)
+    tables = find_tables(outline.tables)
     detect(tables)
     reading = Reading("html", language=page.language(tree))
-    _read_genuine(reading, tree, tables, outline, source.url)
+    _read_genuine(reading, tree, tables, outline.css, source.url)
     reading.rejected_count = len(tables) - len(reading.grids)
     if options.keep_rejected:
         reader = GridReader(page.base_url(tree, source.url), {table.node.mem_id for table in tables})
@@ -42,26 +42,22 @@ def read(source: Source, options: ReadOptions) -> Reading:
 
 
 def _read_genuine(
-    reading: Reading,
-    tree: LexborHTMLParser,
-    tables: list[TableElement],
-    outline: page.Outline,
-    url: str | None,
+    reading: Reading, tree: LexborHTMLParser, tables: list[TableElement], css: str, url: str | None
 ) -> None:
     kept = [table for table in tables if table.confidence >= GENUINE]
     if not kept:
         return
     reader = GridReader(page.base_url(tree, url), {table.node.mem_id for table in kept})
-    root = Context.root(outline.css)
-    headings = nearest_headings(outline.landmarks, kept)
+    root = Context.root(css)
+    contexts = root.of_nodes([table.node for table in kept])
     heading_text = cache(lambda node: read_block(node, root).text if node else "")
     with_tables = holders(tables) | {table.node.mem_id for table in tables}
-    for table, context in zip(kept, root.of_nodes([table.node for table in kept]), strict=True):
+    for table, context, heading in zip(kept, contexts, nearest_headings(kept), strict=True):
         grid = reader.read(table, context)
         if not len(grid):  # all hidden by the style sheet, so a script or a rule that is not simple shows it
             grid = reader.read(table, Context.root(""))
         if len(grid):
-            add_surroundings(grid, table, heading_text(headings.get(table.node.mem_id)), context, with_tables)
+            add_surroundings(grid, table, heading_text(heading), context, with_tables)
             reading.grids.append(grid)
     if reader.hidden_rows:
         reading.remarks.append(

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _WANTED = re.compile(r"display|visib|font|text-[ai]|padding|margin|background|vertical|white-s|clip|left")
 _NAME = re.compile(r"[.#]?(?:[\w-]++|\\\S)++")
 _SIMPLE_SELECTOR = re.compile(rf"(?:\s*+(?P<last>{_NAME.pattern}))+\s*")
@@ -34,7 +34,8 @@ class StyleSheet:
         self._written: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
         self._rules: dict[str, list[Rule]] = {}
         outer_parts = []
-        for order, (selectors, declarations) in enumerate(_blocks(_COMMENT.sub("", text))):
+        text = _COMMENT.sub("", text).replace("<!--", "").replace("-->", "")
+        for order, (selectors, declarations) in enumerate(_blocks(text)):
             if _WANTED.search(declarations.lower()):
                 for selector in selectors.split(","):
                     if simple := _SIMPLE_SELECTOR.fullmatch(selector):

@@ -95,7 +95,7 @@ def describe(table: TableElement, nesting: Container[int]) -> list[float] | None
 
 
 def _has_content(node: LexborNode, nesting: Container[int]) -> bool:
-    return node.mem_id in nesting or bool(node.text().strip())
+    return node.mem_id in nesting or bool(node.text_lexbor().strip())
 
 
 def _sample(rows: list[LexborNode], nesting: Container[int]) -> list[LexborNode]:
@@ -122,7 +122,7 @@ def _cell(node: LexborNode, nesting: Container[int]) -> _Cell:
     child = node.first_child
     whole = "" if child is None else child.text_content if child.next is None else None
     if whole is None:  # it holds more than a run of text
-        whole, elements = node.text(), list(islice(node.traverse(), SAMPLED_ELEMENTS))
+        whole, elements = node.text_lexbor(), list(islice(node.traverse(), SAMPLED_ELEMENTS))
     else:
         elements = [node]
     text = " ".join(whole[:SAMPLED_CHARACTERS].split())
@@ -161,7 +161,7 @@ def _is_link(text: str, elements: list[LexborNode]) -> bool:
     linked = 0
     for element in elements:
         if element.tag == "a" and "href" in element.attrs:
-            linked += len(element.text().strip())
+            linked += len(element.text_lexbor().strip())
     return 3 * linked > 2 * len(text)
 
 

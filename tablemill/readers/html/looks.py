@@ -80,6 +80,7 @@ _NO_COLOUR = re.compile(
     r"$|#?fff(fff)?\b|white\b|none|transparent|inherit|initial|unset|url|0|rgba?\(255\W+255\W+255|rgba.*,\s*0\)"
 )
 OFF_SCREEN_EMS = -50  # text is moved this far left only to hide it
+LOOKS_REMEMBERED = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ class Look:
 _STYLING = frozenset(("class", "style", "align", "bgcolor", "scope", "role", "hidden", "id"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=LOOKS_REMEMBERED)
 def _look(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Look:
     """The `attributes` are without class and id, and so are mostly ones seen before."""
     own = dict(attributes)
@@ -122,7 +123,7 @@ def _look(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str 
     return Look(keeps, sets, indent, _shown(found, indent, tag), is_block)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=LOOKS_REMEMBERED)
 def _class_css(classes: str) -> str:
     names = [name for name in classes.lower().split() if _TELLING_CLASS.fullmatch(name)]
     if not names:
@@ -185,7 +186,7 @@ class Context:
 
     @classmethod
     def root(cls, css: str) -> Context:
-        return cls(StyleSheet(css), frozenset(), {})
+        return cls(StyleSheet(css), frozenset(), {}) if css else _UNSTYLED
 
     def enter(self, tag: str, attributes: Attributes) -> tuple[Look, Context]:
         """The look of an element here, and the context of its children."""
@@ -224,12 +225,17 @@ class Context:
         if self.sheet:
             names = _names(tag, classes, own_id)
             css, inner = self.sheet.declarations(names, self.ancestors), self._inside(names)
+        if len(self.known) >= LOOKS_REMEMBERED:
+            self.known.clear()
         self.known[key] = entry = _look(tag, _class_css(classes or ""), css, *own.items()), inner
         return entry
 
     def _inside(self, names: set[str]) -> Context:
         added = (names & self.sheet.outer_names) - self.ancestors
         return Context(self.sheet, self.ancestors | added, {}) if added else self
+
+
+_UNSTYLED = Context(StyleSheet(""), frozenset(), {})  # pages without a style sheet share their looks
 
 
 def _names(tag: str, classes: str | None, own_id: str | None) -> set[str]:

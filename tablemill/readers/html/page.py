@@ -8,14 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from stringzilla import count
 
 from tablemill.errors import DocumentError
 from tablemill.readers.html.css import WIDE_SCREEN
 from tablemill.readers.html.rows import ARIA_TABLES
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 # The standard's parser takes time in proportion to tags times depth. Browsers stop nesting at 512.
 MAX_DEPTH = 4096
@@ -44,15 +42,11 @@ def parse(text: str) -> LexborHTMLParser:
     if text.startswith("<?xml"):  # to an HTML parser, <script/> would swallow the rest of the page
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     data = text.encode(errors="replace")
-    characters = np.frombuffer(data, np.uint8)  # counted ten times as fast as in a string
-    opens = characters == ord("<")
-    tags = np.count_nonzero(opens)
+    tags = count(data, b"<")
     if tags > HARMLESS_TAGS:
         _check_depth(text)
-    if tags > HARMLESS_UNCLOSED:
-        end_tags = np.count_nonzero(opens[:-1] & (characters[1:] == ord("/")))
-        if tags - 2 * end_tags > HARMLESS_UNCLOSED:
-            _check_reopening(text)
+    if tags > HARMLESS_UNCLOSED and tags - 2 * count(data, b"</") > HARMLESS_UNCLOSED:
+        _check_reopening(text)
     return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
 
 
@@ -106,22 +100,22 @@ def ends_inside_table(text: str) -> bool:
 
 class Outline(NamedTuple):
     css: str  # that which is meant for a screen
-    landmarks: list[LexborNode]  # the tables and headings, in order
+    tables: list[LexborNode]  # by tag or by role, in order
 
 
 def outline(tree: LexborHTMLParser, with_aria: bool) -> Outline:
     """One pass over the whole tree. It removes scripts and styles, which are no one's text."""
     roles = [f"[role={role}]" for role in ARIA_TABLES if with_aria]
-    sheets, landmarks = [], {}
-    for node in tree.css(",".join(["script", "style", "table", *HEADINGS, *roles])):
+    sheets, tables = [], {}
+    for node in tree.css(",".join(["script", "style", "table", *roles])):
         tag = node.tag
         if tag == "style" and _is_for_screen(node):
             sheets.append(node.text())
         if tag in ("script", "style"):
             node.decompose(recursive=False)
         else:
-            landmarks[node.mem_id] = node  # one that two selectors match is given twice
-    return Outline("\n".join(sheets), list(landmarks.values()))
+            tables[node.mem_id] = node  # one that two selectors match is given twice
+    return Outline("\n".join(sheets), list(tables.values()))
 
 
 def _is_for_screen(style: LexborNode) -> bool:

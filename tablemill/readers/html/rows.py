@@ -10,8 +10,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 ARIA_TABLES = ("table", "grid", "treegrid")
 _ARIA_CELLS = ("cell", "gridcell", "columnheader", "rowheader")
-# A tag's number is read in a third of the time of its name.
-_CELL_TAG_IDS = frozenset(cell.tag_id for cell in LexborHTMLParser("<table><td><th>").css("td,th"))
+
+
+def tag_ids(*tags: str) -> frozenset[int]:
+    """A tag's number is read in a third of the time of its name."""
+    document = LexborHTMLParser("")
+    return frozenset(document.create_node(tag).tag_id for tag in tags)
+
+
+_CELL_TAG_IDS, _ROW_TAG_IDS = tag_ids("td", "th"), tag_ids("tr")
 
 
 class RowGroup(NamedTuple):
@@ -35,13 +42,13 @@ class TableElement:
 
 
 def find_tables(elements: list[LexborNode]) -> list[TableElement]:
-    """Those of the elements that are tables, by their tag or their role."""
+    """The elements have the tag or the role of a table. A role counts only with rows."""
     tables, count = [], 0
     for node in elements:
         if node.tag == "table":
             tables.append(_native(node, count))
             count += 1
-        elif node.attributes.get("role") in ARIA_TABLES and (rows := _with_roles(node, ("row",))):
+        elif rows := _with_roles(node, ("row",)):
             tables.append(TableElement(node, None, [RowGroup(node, rows)], rows))
     return tables
 
@@ -55,7 +62,7 @@ def _native(node: LexborNode, index: int) -> TableElement:
         if tag == "caption":
             table.caption = table.caption or child
         elif tag in ("tbody", "thead", "tfoot"):
-            group = RowGroup(child, [row for row in child.iter() if row.tag == "tr"])
+            group = RowGroup(child, [row for row in child.iter() if row.tag_id in _ROW_TAG_IDS])
             (table.groups if tag == "tbody" or ends[tag] else ends[tag]).append(group)
     table.groups = ends["thead"] + table.groups + ends["tfoot"]
     table.rows = [row for group in table.groups for row in group.rows]

@@ -11,15 +11,16 @@ from selectolax.lexbor import LexborNode
 
 from tablemill.grid import BOLD, Grid
 from tablemill.readers.html.looks import Context
-from tablemill.readers.html.page import HEADINGS
-from tablemill.readers.html.rows import TableElement
+from tablemill.readers.html.rows import TableElement, tag_ids
 from tablemill.readers.html.text import fold, read_content
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
 TITLE_LINES = 2  # a title may have one line under it, such as "(in thousands)"
 MAX_NOTES = 50
 MAX_STEPS = 12  # over line breaks, blank nodes and out of wrappers, from one neighbour to the next
 
+_HEADING_TAG_IDS = tag_ids(*HEADINGS)
 _NUMBERED_TITLE = re.compile(
     r"(?:tab(?:le|leau|elle|ella|ela|el|ell|la)?\.?|cuadro|quadro|exhibit|schedule|таблица|表|표)\s*"
     r"(?:[A-Z]?[-.]?\d+[\w.-]*|[IVX]+\b)(?!\s*(?-i:[a-z\d]))",  # not "Table 2 shows"
@@ -38,21 +39,31 @@ class Line(NamedTuple):
     is_bold: bool
 
 
-def nearest_headings(landmarks: list[LexborNode], kept: list[TableElement]) -> dict[int, LexborNode]:
-    """For each kept table's `mem_id`, the last heading before it that is not inside another."""
-    found: dict[int, LexborNode] = {}
-    heading = None
-    since: list[LexborNode] = []  # the headings after the last table
+def nearest_headings(kept: list[TableElement]) -> Iterator[LexborNode | None]:
+    """For each kept table, the last heading before it that is not inside another."""
     kept_ids = {table.node.mem_id for table in kept}
-    for node in landmarks:
-        if node.mem_id in kept_ids:
-            heading = next((later for later in reversed(since) if not _is_within(later, kept_ids)), heading)
-            since = []
-            if heading is not None:
-                found[node.mem_id] = heading
-        elif node.tag in HEADINGS:
-            since.append(node)
-    return found
+    before: dict[int, LexborNode | None] = {}  # the answer for each node passed, so that none is passed twice
+    for table in kept:
+        node: LexborNode | None = table.node
+        heading, passed = None, []
+        while node is not None and heading is None:
+            if node.mem_id in before:
+                heading = before[node.mem_id]
+                break
+            passed.append(node.mem_id)
+            if (previous := node.prev) is None:
+                node = node.parent
+            else:
+                node, heading = previous, _last_heading(previous, kept_ids)
+        before.update(dict.fromkeys(passed, heading))
+        yield heading
+
+
+def _last_heading(node: LexborNode, kept_ids: Container[int]) -> LexborNode | None:
+    if node.first_child is None or node.mem_id in kept_ids:
+        return None
+    headings = [element for element in node.traverse() if element.tag_id in _HEADING_TAG_IDS]
+    return next((heading for heading in reversed(headings) if not _is_within(heading, kept_ids)), None)
 
 
 def _is_within(node: LexborNode | None, ids: Container[int]) -> bool:
