@@ -104,8 +104,8 @@ class Grid:
     def __reduce__(self) -> tuple[Any, ...]:
         """Arrays go as bare bytes: numpy's own pickling costs more than all the rest of a small grid."""
         state = list(_ALL_FIELDS(self))
-        for index in _ARRAYS:
-            state[index] = bytearray(state[index].data), state[index].dtype.char
+        for index, kind in _ARRAYS:
+            state[index] = bytearray(state[index].astype(kind, copy=False).data)
         return _unpickle, (state,)
 
     def __len__(self) -> int:
@@ -152,10 +152,11 @@ def _largest(ends: Ints) -> int:
 
 
 def _unpickle(state: list[Any]) -> Grid:
-    for index in _ARRAYS:
-        state[index] = np.frombuffer(*state[index])
+    for index, kind in _ARRAYS:
+        state[index] = np.frombuffer(state[index], kind)
     return Grid(*state)
 
 
 _ALL_FIELDS = attrgetter(*(each.name for each in fields(Grid)))
-_ARRAYS = [index for index, each in enumerate(fields(Grid)) if str(each.type).startswith(("Ints", "NDArray"))]
+_KINDS = {"Ints": np.dtype(np.int32), "NDArray[np.float32]": np.dtype(np.float32)}
+_ARRAYS = [(index, _KINDS[each.type]) for index, each in enumerate(fields(Grid)) if each.type in _KINDS]

@@ -48,12 +48,13 @@ class Trees:
         matrix = np.asarray(examples, np.float64)
         if not matrix.size:
             return np.zeros(0)
-        flat, starts = matrix.ravel(), np.arange(0, matrix.size, matrix.shape[1])[:, None]
-        nodes = self.roots[None, :]
+        # All is flat, since on small arrays numpy's broadcasting costs more than its arithmetic.
+        flat, starts = matrix.ravel(), np.arange(0, matrix.size, matrix.shape[1]).repeat(len(self.roots))
+        nodes = self.roots[None].repeat(len(matrix), axis=0).ravel()
         for _ in range(self.depth):
             cues = flat.take(starts + self.feature.take(nodes))
             nodes = self.child.take(nodes) + (cues > self.threshold.take(nodes))
-        return self.value.take(nodes).sum(axis=1)
+        return self.value.take(nodes).reshape(len(matrix), -1).sum(axis=1)
 
     def probability(self, examples: ArrayLike) -> NDArray[np.float64]:
         return 1 / (1 + np.exp(-self.log_odds(examples)))

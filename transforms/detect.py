@@ -10,7 +10,7 @@ import hashlib
 import io
 import pickle
 import time
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from zlib_ng import gzip_ng
@@ -101,8 +101,9 @@ def _timed_read(source: Source, options: ReadOptions) -> tuple[_Found | Document
         reading = read(source, options)
     except DocumentError as error:
         return DocumentError(error.cause, error.detail), time.process_time() - started
-    found = _Found(replace(reading, grids=[]), len(reading.grids), _pickle(reading) if reading.grids else b"")
-    return found, time.process_time() - started
+    pickled = _pickle(reading) if reading.grids else b""
+    table_count, reading.grids = len(reading.grids), []
+    return _Found(reading, table_count, pickled), time.process_time() - started
 
 
 def _pickle(reading: Reading) -> bytes:
@@ -125,7 +126,8 @@ def _source(document: Document) -> Source:
 
 def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, seconds: float) -> Detected:
     was_read = document.failure is None
-    row = DocumentRow(
+    row = partial(
+        DocumentRow,
         stable_id(document.uri, document.archive_offset, document.sequence),
         document.uri,
         document.archive_offset,
@@ -139,10 +141,10 @@ def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, 
     if isinstance(outcome, DocumentError):
         if document.loss and outcome.cause in ("corrupt", "empty", "unsupported"):
             outcome = DocumentError(*document.loss.split(": ", 1))  # which is why it cannot be read
-        return Detected(row._replace(format=sniff(document.data) if document.data else None).failed(outcome))
+        return Detected(row(format=sniff(document.data) if document.data else None).failed(outcome))
     reading = outcome.summary
     losses = [document.loss, *reading.losses] if document.loss else reading.losses
-    row = row._replace(
+    described = row(
         format=reading.format,
         status="partial" if losses else "ok",
         reason="; ".join(losses + reading.remarks) or None,
@@ -150,4 +152,4 @@ def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, 
         pages_without_text=reading.pages_without_text,
         table_count=outcome.table_count,
     )
-    return Detected(row, outcome.pickled, reading.rejected_count)
+    return Detected(described, outcome.pickled, reading.rejected_count)

@@ -51,11 +51,14 @@ class Unpacked:
 
     def readline(self, limit: int) -> bytes:
         line = b""
-        while len(line) < limit and not line.endswith(b"\n") and self.peek(1):
-            end = min(len(self._piece), self._at + limit - len(line))
-            end = self._piece.find(b"\n", self._at, end) + 1 or end
-            line += self._piece[self._at : end]
-            self._at = end
+        while len(line) < limit and (self._at < len(self._piece) or self.peek(1)):
+            piece, start = self._piece, self._at
+            stop = start + limit - len(line)
+            end = piece.find(b"\n", start, stop) + 1
+            self._at = end or min(stop, len(piece))
+            line += piece[start : self._at]
+            if end:
+                break
         return line
 
     def pieces(self, size: int, stop_at: bytes | None = None) -> Iterator[memoryview]:

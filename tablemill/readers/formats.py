@@ -60,6 +60,8 @@ def sniff(data: bytes) -> str | None:
     if pdf and (pdf.start() == 0 or b" obj" in head):  # a page may merely mention the header
         return "pdf"
     text = _narrowed(head).strip()
+    if _HTML_TAG.match(text):
+        return "html"
     if len(text) - len(text.translate(None, _CONTROLS)) > _MAX_CONTROL_SHARE * len(text) + 1:
         return None
     return _markup_family(text) if text.startswith(b"<") else _plain_family(text)

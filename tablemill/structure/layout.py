@@ -32,7 +32,9 @@ class Layout:
 
     def cells_in(self, row: int, start: int = 0, stop: int | None = None) -> list[int]:
         """The distinct cells that cover some columns of a row."""
-        return [cell for cell in dict.fromkeys(self.slots[row][start:stop]) if cell >= 0]
+        cells = dict.fromkeys(self.slots[row][start:stop])
+        cells.pop(-1, None)
+        return list(cells)
 
     def only_cell(self, row: int) -> int | None:
         cells = self.cells_in(row)

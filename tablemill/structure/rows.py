@@ -88,7 +88,7 @@ def _styled_alike(layout: Layout, banner: Line) -> bool:
 
 def line_of(layout: Layout, row: int, stub: int) -> Line:
     slots = layout.slots[row]
-    labels = [cell for cell in dict.fromkeys(slots[:stub]) if cell >= 0]
+    labels = layout.cells_in(row, 0, stub)
     if labels and max(slots) > max(labels):
         return Line(row, labels, has_values=True)
     values = set(slots[stub:]).difference(labels, (-1,))

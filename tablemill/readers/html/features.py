@@ -7,9 +7,9 @@ left out on purpose: old pages are mostly layout, but their data tables are as g
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -83,7 +83,7 @@ def describe(table: TableElement, nesting: Container[int]) -> list[float] | None
     kinds = [cell.kind for row in rows for cell in row]
     widths = list(map(len, sampled))
     return [
-        *(kinds.count(kind) / len(kinds) for kind in range(len(_KINDS))),
+        *[kinds.count(kind) / len(kinds) for kind in range(len(_KINDS))],
         *(len(table.rows), width, len(full) / len(filled), max(map(widths.count, widths)) / len(widths)),
         len(full),
         *_content([cell for row in filled for cell in row], full),
@@ -94,26 +94,30 @@ def describe(table: TableElement, nesting: Container[int]) -> list[float] | None
     ]
 
 
-def _has_content(node: LexborNode, nesting: Container[int]) -> bool:
-    return node.mem_id in nesting or bool(node.text_lexbor().strip())
+def _first_with_content(nodes: Iterable[LexborNode], count: int, nesting: Container[int]) -> list[LexborNode]:
+    found = []
+    for node in nodes:
+        if node.mem_id in nesting or node.text_lexbor().strip():
+            found.append(node)
+            if len(found) == count:
+                break
+    return found
 
 
 def _sample(rows: list[LexborNode], nesting: Container[int]) -> list[LexborNode]:
     """The first rows with content, and one from each part of the rest."""
     remaining = iter(rows)
-    chosen = list(islice((row for row in remaining if _has_content(row, nesting)), HEAD_ROWS))
+    chosen = _first_with_content(remaining, HEAD_ROWS, nesting)
     rest = list(remaining)
     step = len(rest) // SPREAD_ROWS or 1
-    for start in range(0, step * SPREAD_ROWS, step):
-        chosen += islice((row for row in rest[start : start + step] if _has_content(row, nesting)), 1)
+    for start in range(0, min(step * SPREAD_ROWS, len(rest)), step):
+        chosen += _first_with_content(rest[start : start + step], 1, nesting)
     return chosen
 
 
 def _spread(cells: list[LexborNode], nesting: Container[int]) -> list[LexborNode]:
     """Of a wide row, the first cells with content."""
-    if len(cells) <= SAMPLED_COLUMNS:
-        return cells
-    return list(islice((cell for cell in cells if _has_content(cell, nesting)), SAMPLED_COLUMNS))
+    return cells if len(cells) <= SAMPLED_COLUMNS else _first_with_content(cells, SAMPLED_COLUMNS, nesting)
 
 
 def _cell(node: LexborNode, nesting: Container[int]) -> _Cell:
@@ -123,10 +127,10 @@ def _cell(node: LexborNode, nesting: Container[int]) -> _Cell:
     whole = "" if child is None else child.text_content if child.next is None else None
     if whole is None:  # it holds more than a run of text
         whole, elements = node.text_lexbor(), list(islice(node.traverse(), SAMPLED_ELEMENTS))
+        tags = [element.tag for element in elements]
     else:
-        elements = [node]
+        elements, tags = [node], [node.tag]
     text = " ".join(whole[:SAMPLED_CHARACTERS].split())
-    tags = [element.tag for element in elements]
     if tags[0] not in ("td", "th") and "header" in (node.attributes.get("role") or ""):
         tags[0] = "th"
     if len(tags) > 1:
@@ -134,7 +138,7 @@ def _cell(node: LexborNode, nesting: Container[int]) -> _Cell:
             return _Cell(CONTROL, text, tags)
         if not text and ("img" in tags or "svg" in tags):
             return _Cell(IMAGE, _picture_name(elements) if "a" not in tags else "", tags)
-        if text and "a" in tags and _is_link(text, elements):
+        if text and "a" in tags and _is_link(text, elements, tags):
             return _Cell(LINK, text, tags)
     return _Cell(_kind(text), text, tags)
 
@@ -156,29 +160,32 @@ def _picture_name(elements: list[LexborNode]) -> str:
     return (attributes.get("alt") or attributes.get("aria-label") or "").strip()
 
 
-def _is_link(text: str, elements: list[LexborNode]) -> bool:
+def _is_link(text: str, elements: list[LexborNode], tags: list[str | None]) -> bool:
     """Most of the text is that of links."""
     linked = 0
-    for element in elements:
-        if element.tag == "a" and "href" in element.attrs:
+    for element, tag in zip(elements, tags, strict=True):
+        if tag == "a" and "href" in element.attrs:
             linked += len(element.text_lexbor().strip())
     return 3 * linked > 2 * len(text)
 
 
 def _content(cells: list[_Cell], full: list[list[_Cell]]) -> list[float]:
     count = len(cells)
-    lengths = [len(cell.text) for cell in cells]
-    marked_up = [cell.tags for cell in cells if len(cell.tags) > 1]
+    texts = [cell.text for cell in cells]
+    linked = pictured = lines = sectioned = 0
+    for cell in cells:
+        if len(tags := cell.tags) > 1:
+            linked += "a" in tags
+            pictured += "img" in tags
+            lines += sum(map(_LINE_TAGS.__contains__, tags))
+            sectioned += not _SECTION_TAGS.isdisjoint(tags)
     return [
-        sum(lengths) / count,
-        max(lengths),
-        sum(len(row[0].text) for row in full) / len(full),
-        sum(len(cell.text) for cell in full[0]) / len(full[0]),
-        sum("a" in tags for tags in marked_up) / count,
-        sum("img" in tags for tags in marked_up) / count,
-        sum(map(_LINE_TAGS.__contains__, chain(*marked_up))) / count,
-        sum(not _SECTION_TAGS.isdisjoint(tags) for tags in marked_up) / count,
-        len({cell.text for cell in cells}) / count,
+        sum(map(len, texts)) / count,
+        max(map(len, texts)),
+        sum([len(row[0].text) for row in full]) / len(full),
+        sum([len(cell.text) for cell in full[0]]) / len(full[0]),
+        *(linked / count, pictured / count, lines / count, sectioned / count),
+        len(set(texts)) / count,
         len([cell for row in full for cell in row if NUMBER <= cell.kind <= PROSE]) / len(full),
     ]
 
@@ -204,29 +211,31 @@ def _labels(full: list[list[_Cell]]) -> list[float]:
     top, first = full[0], [row[0] for row in full]
     values = [cell for row in full[1:] or full for cell in row[1:]]
     kinds = [cell.kind for cell in values]
-
-    def strong(cells: list[_Cell]) -> float:
-        return len([cell for cell in cells if not _STRONG_TAGS.isdisjoint(cell.tags)]) / len(cells)
-
+    is_heading = [cell.tags[0] == "th" for cell in top + first]
+    words = colons = bullets = inner_colons = 0
+    for cell in first:
+        words += cell.kind == WORDS
+        colons += cell.text[-1] in ":："
+        bullets += cell.kind == IMAGE or bool(_BULLET.fullmatch(cell.text))
+        inner_colons += ": " in cell.text
     return [
-        sum(cell.tags[0] == "th" for cell in top + first) / len(top + first),
-        strong(top),
-        strong(first[1:] or first),
-        strong(values),
-        sum(cell.kind == WORDS for cell in top) / len(top),
-        sum(cell.kind == WORDS for cell in first) / len(first),
-        sum(cell.text[-1] in ":：" for cell in first) / len(first),
-        sum(cell.kind == IMAGE or bool(_BULLET.fullmatch(cell.text)) for cell in first) / len(first),
-        sum(": " in cell.text for cell in first) / len(first),
+        sum(is_heading) / len(is_heading),
+        *map(_strong_share, (top, first[1:] or first, values)),
+        [cell.kind for cell in top].count(WORDS) / len(top),
+        *(words / len(first), colons / len(first), bullets / len(first), inner_colons / len(first)),
         kinds.count(NUMBER) / len(values),
         kinds.count(LINK) / len(values),
         kinds.count(WORDS) / len(values),
-        sum(a.kind != b.kind or a.tags != b.tags for a, b in zip(top, full[-1], strict=False)) / len(top),
-        all(cell.tags[0] == "th" for cell in top) and full[-1][-1].tags[0] != "th",
-        sum(cell.text.rstrip(".:").lower() in _USUAL_LABELS for cell in top + first[1:]),
+        sum([a.kind != b.kind or a.tags != b.tags for a, b in zip(top, full[-1], strict=False)]) / len(top),
+        all(is_heading[: len(top)]) and full[-1][-1].tags[0] != "th",
+        sum([cell.text.rstrip(".:").lower() in _USUAL_LABELS for cell in top + first[1:]]),
         (kinds.count(NUMBER) + kinds.count(MIXED)) / len(values),
-        [cell.text.rstrip(".):") for cell in first[:2]] == ["1", "2"] and len(top) == 2,
+        len(top) == 2 and [cell.text.rstrip(".):") for cell in first[:2]] == ["1", "2"],
     ]
+
+
+def _strong_share(cells: list[_Cell]) -> float:
+    return len([cell for cell in cells if not _STRONG_TAGS.isdisjoint(cell.tags)]) / len(cells)
 
 
 def _counts_days(rows: list[list[LexborNode]], nesting: Container[int]) -> bool:

@@ -119,14 +119,14 @@ def _neighbours(node: LexborNode, direction: str, nesting: Container[int]) -> It
             return
         else:
             node = beside
-            if not node.is_comment_node and node.text().strip():
+            if not node.is_comment_node and node.text_lexbor().strip():
                 steps = 0
                 yield node
 
 
 def _title_above(above: list[LexborNode], context: Context) -> str:
     for node in above:
-        if node.tag in HEADINGS or len(node.text().strip()) > MAX_TITLE_LENGTH:
+        if node.tag in HEADINGS or len(node.text_lexbor().strip()) > MAX_TITLE_LENGTH:
             break
         line = read_block(node, context)
         if (line.is_bold or _NUMBERED_TITLE.match(line.text)) and not _NOTE_START.match(line.text):
@@ -135,7 +135,7 @@ def _title_above(above: list[LexborNode], context: Context) -> str:
 
 
 def _is_note(node: LexborNode) -> bool:
-    text = node.text().strip()
+    text = node.text_lexbor().strip()
     if len(text) > MAX_NOTE_LENGTH or node.tag in HEADINGS:
         return False
     if _NOTE_START.match(text):
