@@ -9,6 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from tablemill.export.display import counted
 from transforms.folder import REPORT, UNMATCHED_LABELS
 from transforms.progress import progress
 from transforms.unit import Unit
@@ -26,7 +27,7 @@ def progress_bar() -> Iterator[None]:
         while not done.wait(REFRESH_SECONDS):
             now = progress()
             bar.total, bar.n = now.total_weight or 1, now.weight
-            bar.set_description_str(f"{_count(now.documents, 'document')}, {_count(now.tables, 'table')}")
+            bar.set_description_str(f"{counted(now.documents, 'document')}, {counted(now.tables, 'table')}")
 
     with tqdm(total=1, desc="listing the inputs", bar_format=layout, leave=False, disable=None) as bar:
         thread = threading.Thread(target=refresh, args=[bar], daemon=True)
@@ -49,12 +50,12 @@ def summary(metrics: dict[str, Any], output: str, seconds: float) -> str:
         "Status": _listed(documents["by_status"]),
         "Causes": _listed(documents["by_cause"]),
         "Scans": pages["without_text"]
-        and f"{_count(pages['without_text'], 'PDF page')} without text to read",
-        "Archives": passed_over and f"{_count(passed_over, 'record')} passed over that can hold no table",
+        and f"{counted(pages['without_text'], 'PDF page')} without text to read",
+        "Archives": passed_over and f"{counted(passed_over, 'record')} passed over that can hold no table",
         "Tables": f"{tables['kept']:,} kept, {tables['rejected']:,} rejected",
         "Cells": f"{metrics['cells']:,}",
         "Labels": _labels(metrics["labels"]),
-        "Reused": units["reused"] and f"{units['reused']:,} of {_count(units['total'], 'work unit')}",
+        "Reused": units["reused"] and f"{units['reused']:,} of {counted(units['total'], 'work unit')}",
         "Output": f"{output} ({seconds:.1f} s)",
         "Report": f"{output.rstrip('/')}/{REPORT}",
     }
@@ -70,7 +71,7 @@ def plan_summary(units: Iterable[Unit]) -> str:
         size += sum(filter(None, sizes))
         unsized += sizes.count(None)
     amount = f"{size / 2**20:,.1f} MiB" + (f", and {unsized:,} of unknown size" if unsized else "")
-    inputs, units_planned = _count(input_count, "input"), _count(unit_count, "work unit")
+    inputs, units_planned = counted(input_count, "input"), counted(unit_count, "work unit")
     return f"Dry run: {inputs} ({amount}) in {units_planned}. Nothing was written."
 
 
@@ -83,14 +84,10 @@ def _labels(table_types: dict[str, dict[str, Any]]) -> str:
         "cells share all their canonical labels": sum(kind["colliding_cells"] for kind in kinds),
         "names in dispute": sum(len(kind["disputes"]) for kind in kinds),
     }
-    known = f"{_count(sum(kind['tables'] for kind in kinds), 'table')} of a known type"
+    known = f"{counted(sum(kind['tables'] for kind in kinds), 'table')} of a known type"
     return "; ".join([known, *(f"{count:,} {what}" for what, count in warnings.items() if count)])
 
 
 def _listed(counts: dict[str, int]) -> str:
     ranked = sorted(counts.items(), key=lambda item: -item[1])
     return ", ".join(f"{count:,} {name}" for name, count in ranked if count)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,15 +11,15 @@ from pyarrow import parquet
 
 from tablemill.errors import TablemillError
 from transforms.folder import OutputFolder, part
-from transforms.storage import storage
+from transforms.storage import is_local, storage
 
 
 @contextmanager
 def open_part(folder: OutputFolder, table: str, unit: str) -> Iterator[parquet.ParquetFile]:
     uri = folder.path(part(table, unit))
     try:
-        with tempfile.TemporaryFile() if "://" in uri else open(uri, "rb") as file:
-            if "://" in uri:  # Parquet is read by many seeks, and each would be a request
+        with open(uri, "rb") if is_local(uri) else tempfile.TemporaryFile() as file:
+            if not is_local(uri):  # Parquet is read by many seeks, and each would be a request
                 file.writelines(storage(uri).stream(uri, 0, None))
             yield parquet.ParquetFile(file)
     except pa.ArrowInvalid as error:

@@ -19,7 +19,7 @@ HEADS_COLUMN = 2  # the author says that it heads a column: <thead>, scope="col"
 HEADS_ROW = 4  # the author says that it heads a row: scope="row"
 FOOTER = 8  # stands in the table's foot: <tfoot>
 BOLD = 16
-ITALIC = 32
+ITALIC = 32  # only the PDF reader has a use for it
 SHADED = 64
 CENTRED = 128
 RIGHT = 256  # aligned right

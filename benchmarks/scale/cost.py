@@ -1,18 +1,17 @@
 """What the job adds to the library, and what a crawl would cost."""
 
 import gzip
-import re
 import subprocess
 import sys
 
 from benchmarks.scale.measure import finish, fresh_run
+from benchmarks.speed.workloads import without_tables
 from samples.make import warc_record
 from tests.job.helpers import metrics
 
 ROUNDS = 2
 BATCH_SECONDS = 10  # of work in a timed run, so that start-up is the smaller part
 
-_TABLE_TAG = re.compile(rb"<(/?)t(?:able|body|r|d|h)\b", re.IGNORECASE)
 _BARE_LOOP = """
 import pathlib, sys, warnings, tablemill
 warnings.simplefilter("ignore")
@@ -69,7 +68,7 @@ def snapshot(scratch, *folders):
         documents = [file.read_bytes() for file in sorted(folder.iterdir())]
         print(f"{folder}: {_rates(scratch, documents)}")
         if any(b"</table>" in data for data in documents):
-            plain = [_TABLE_TAG.sub(rb"<\1div", data) for data in documents]
+            plain = list(map(without_tables, documents))
             print(f"The same with no table elements: {_rates(scratch, plain)}")
 
 

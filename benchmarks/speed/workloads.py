@@ -26,11 +26,15 @@ def _link_pdfs(files, folder):
     return sum(len(pypdfium2.PdfDocument(file)) for file in files)
 
 
+def without_tables(page):
+    return _TABLE_TAG.sub(rb"<\1div", page)
+
+
 def _pack_warc(files, folder):
     """Each page once as it is, and then with its table tags turned into `div`."""
     with open(folder / "crawl.warc.gz", "wb") as warc:
         for number, page in enumerate(map(Path.read_bytes, files)):
-            pages = [page] + [_TABLE_TAG.sub(rb"<\1div", page)] * (PAGES_FOR_EACH_WITH_A_TABLE - 1)
+            pages = [page] + [without_tables(page)] * (PAGES_FOR_EACH_WITH_A_TABLE - 1)
             for copy, body in enumerate(pages):
                 warc.write(gzip.compress(warc_record(f"https://site.example/{number}/{copy}", body), 6))
     return len(files) * PAGES_FOR_EACH_WITH_A_TABLE

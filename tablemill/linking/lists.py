@@ -11,7 +11,7 @@ from tablemill.limits import check_slots
 from tablemill.readers.formats import OLE_MAGIC, ZIP_MAGIC
 from tablemill.readers.reading import Source
 from tablemill.readers.sheets import open_workbook
-from tablemill.readers.sheets.delimited import records_of
+from tablemill.readers.sheets.dialects import records_of
 from tablemill.readers.sheets.workbook import damage_reported
 
 TITLE_ROWS = 10  # the header is looked for among this many rows

@@ -34,7 +34,7 @@ class Edits:
         self.corrected, self.correction = self.extracted, _roles_of(self.extracted)
 
     def apply(self, change: Any) -> None:
-        """One change, as serve.js sends it."""
+        """One change, as correct.js sends it."""
         rows, columns = self.extracted.grid.row_count, self.extracted.grid.column_count
         match change:
             case {"row": int(row), "role": str(role)} if 0 <= row < rows and role in ROW_ROLES:

@@ -9,7 +9,6 @@ import numpy as np
 
 from tablemill.labels import LabelModel
 from tablemill.structure.cuts import Cutters, find_cuts
-from tablemill.structure.depth import is_total
 from tablemill.structure.layout import Layout, lay_out
 from tablemill.structure.pairs import holds_pairs, pair_up
 from tablemill.structure.roles import Structure, assign_roles, frame_roles
@@ -22,7 +21,6 @@ __all__ = [
     "Structure",
     "corrected_structure",
     "find_structures",
-    "is_total",
     "lay_out",
 ]
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, ITALIC, RIGHT, SHADED
+from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
 from tablemill.readers import ReadOptions, Source, read
 
 TABLE = """<table class=prices><tr><th>Seed<th>Price<th>Packets
@@ -100,7 +100,8 @@ def test_raised_text(content, text, marks):
     [
         ("", " <b>all</b> <strong>of it</strong><sup>1</sup>", BOLD),
         ("", "<b>part</b> of it", 0),
-        ("style='font: italic 700 1em serif'", "<span style='font-weight:normal'>x</span>", ITALIC),
+        ("style='font: italic 700 1em serif'", "<span style='font-weight:normal'>x</span>", 0),
+        ("style='font: italic 700 1em serif'", "x", BOLD),
         ("align=right bgcolor=#eeeeee", "x", RIGHT | SHADED),
         ("bgcolor=#FFFFFF", "<p style='text-align:center'>x</p>", CENTRED),
         ("class=sum", "x", BOLD),
@@ -112,9 +113,9 @@ def test_style(attributes, content, style):
 
 
 def test_cells_inherit_from_their_row_and_group():
-    grid = grid_of("<tfoot><tr style='font-style:italic'><td>All<td>7.35<td>157<thead><tr><th>Stock")
+    grid = grid_of("<tfoot><tr style='font-weight:bold'><td>All<td>7.35<td>157<thead><tr><th>Stock")
     assert grid.styles[0] == HEADING | HEADS_COLUMN | BOLD
-    assert grid.styles[-1] == FOOTER | ITALIC
+    assert grid.styles[-1] == FOOTER | BOLD
 
 
 @pytest.mark.parametrize(

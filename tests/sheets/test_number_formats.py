@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tablemill.readers.sheets.contents import Look
 from tablemill.readers.sheets.number_formats import number_content
-from tablemill.readers.sheets.workbook import Look
 
 ACCOUNTING = '_-"£"* #,##0.00_-;\\-"£"* #,##0.00_-;_-"£"* "-"??_-;_-@_-'
 

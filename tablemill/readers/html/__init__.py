@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 from tablemill.readers.decoding import decode
 from tablemill.readers.html import glance, page
 from tablemill.readers.html.cells import GridReader
+from tablemill.readers.html.context import Context
 from tablemill.readers.html.detection import GENUINE, detect
-from tablemill.readers.html.looks import Context
+from tablemill.readers.html.links import base_url
 from tablemill.readers.html.rows import TableElement, find_tables, holders
 from tablemill.readers.html.surroundings import add_surroundings, nearest_headings, read_block
 from tablemill.readers.reading import Reading, ReadOptions, Source
@@ -29,7 +30,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     _read_genuine(reading, tree, tables, outline.css, source.url)
     reading.rejected_count = len(tables) - len(reading.grids)
     if options.keep_rejected:
-        reader = GridReader(page.base_url(tree, source.url), {table.node.mem_id for table in tables})
+        reader = GridReader(base_url(tree, source.url), {table.node.mem_id for table in tables})
         context = Context.root("")
         reading.rejected = [reader.read(table, context) for table in tables if table.confidence < GENUINE]
     if not tables:
@@ -47,7 +48,7 @@ def _read_genuine(
     kept = [table for table in tables if table.confidence >= GENUINE]
     if not kept:
         return
-    reader = GridReader(page.base_url(tree, url), {table.node.mem_id for table in kept})
+    reader = GridReader(base_url(tree, url), {table.node.mem_id for table in kept})
     root = Context.root(css)
     contexts = root.of_nodes([table.node for table in kept])
     heading_text = cache(lambda node: read_block(node, root).text if node else "")

@@ -12,9 +12,10 @@ from selectolax.lexbor import LexborNode
 
 from tablemill.grid import FOOTER, HEADS_COLUMN, Grid
 from tablemill.limits import check_slots
+from tablemill.readers.html.context import Context
 from tablemill.readers.html.depth import indent_by_headers
-from tablemill.readers.html.looks import GONE, Attributes, Context
-from tablemill.readers.html.page import absolute_url
+from tablemill.readers.html.links import absolute_url
+from tablemill.readers.html.looks import GONE, Attributes
 from tablemill.readers.html.rows import TableElement
 from tablemill.readers.html.text import read_content
 

@@ -6,10 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from selectolax.lexbor import LexborNode
-
-from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, ITALIC, RIGHT, SHADED
-from tablemill.readers.html.css import StyleSheet, ems, properties
+from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
+from tablemill.readers.html.css import ems, properties
 
 Attributes = dict[str, str | None]
 
@@ -30,7 +28,6 @@ _TAG_CSS = {
     "display:none": "template noscript title iframe object video audio datalist rp rt "
     "annotation annotation-xml dialog",
     "font-weight:bold": "b strong th h1 h2 h3 h4 h5 h6",
-    "font-style:italic": "i em",
     "vertical-align:super": "sup",
     "vertical-align:sub": "sub",
     "margin-left:2.5em": "blockquote dd",
@@ -56,7 +53,6 @@ _CLASS_CSS = [
         r"|element-invisible": "clip:rect(0,0,0,0)",
         r"\w+:not-sr-only": "clip:auto",
         r"((font|fw|text|font-weight)-)?(semi)?bold|strong": "font-weight:bold",
-        r"((font|fst|text)-)?italic": "font-style:italic",
         r"(text-|has-text-align-|align-?)?cent(er|re)": "text-align:center",
         r"(text-|has-text-align-|align-?)?right|text-end": "text-align:right",
         r"(?!no|un)\S*indent(ed)?(-small)?|sub-?(row|item|category)|mrgn-lft-sm": "--level:1",
@@ -94,11 +90,8 @@ class Look:
     is_block: bool
 
 
-_STYLING = frozenset(("class", "style", "align", "bgcolor", "scope", "role", "hidden", "id"))
-
-
 @lru_cache(maxsize=LOOKS_REMEMBERED)
-def _look(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Look:
+def look_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Look:
     """The `attributes` are without class and id, and so are mostly ones seen before."""
     own = dict(attributes)
     css = [_DEFAULTS.get(tag, ""), class_css]
@@ -124,7 +117,7 @@ def _look(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str 
 
 
 @lru_cache(maxsize=LOOKS_REMEMBERED)
-def _class_css(classes: str) -> str:
+def css_of_classes(classes: str) -> str:
     names = [name for name in classes.lower().split() if _TELLING_CLASS.fullmatch(name)]
     if not names:
         return ""
@@ -134,9 +127,8 @@ def _class_css(classes: str) -> str:
 
 def _style_bits(name: str, value: str) -> tuple[int, int]:
     """Which bits a property decides, and which of those it sets."""
-    if name in ("font", "font-weight", "font-style") and value != "inherit":
-        decided = {"font-weight": BOLD, "font-style": ITALIC}.get(name, BOLD | ITALIC)
-        return decided, decided & (BOLD * bool(_BOLD.search(value)) | ITALIC * ("italic" in value))
+    if name in ("font", "font-weight") and value != "inherit":
+        return BOLD, BOLD * bool(_BOLD.search(value))
     if name == "text-align":
         return CENTRED | RIGHT, _ALIGNMENT_BITS.get(value, 0)
     if name in ("background", "background-color"):
@@ -171,73 +163,3 @@ def _shown(found: dict[str, str], indent: float, tag: str) -> int:
         return INVISIBLE
     is_clipped = found.get("clip", "").startswith(("rect(0", "rect(1px"))
     return SPOKEN if is_clipped or min(indent, ems(found.get("left", ""))) < OFF_SCREEN_EMS else SHOWN
-
-
-@dataclass(slots=True)
-class Context:
-    """A place in the page, as far as its style sheet can tell places apart.
-
-    Elements with the same markup in the same context share one look, so the cascade runs once for them all.
-    """
-
-    sheet: StyleSheet
-    ancestors: frozenset[str]
-    known: dict[tuple, tuple[Look, Context]]  # by a tag, then the name and value of each styling attribute
-
-    @classmethod
-    def root(cls, css: str) -> Context:
-        return cls(StyleSheet(css), frozenset(), {}) if css else _UNSTYLED
-
-    def enter(self, tag: str, attributes: Attributes) -> tuple[Look, Context]:
-        """The look of an element here, and the context of its children."""
-        key: tuple = (tag,)
-        for name in attributes:
-            if name in _STYLING and (name != "id" or attributes[name] in self.sheet.ids):
-                key += name, attributes[name]
-        return self.known.get(key) or self._cascade(key)
-
-    def enter_node(self, node: LexborNode) -> tuple[Look, Context]:
-        return self.enter(node.tag or "", node.attributes)
-
-    def of_nodes(self, nodes: list[LexborNode]) -> list[Context]:
-        """The context in which each node stands, given that this one is the page's."""
-        if not self.sheet.outer_names:
-            return [self] * len(nodes)
-        inside: dict[int, Context] = {}
-        contexts = []
-        for node in nodes:
-            path, parent = [], node.parent
-            while parent is not None and parent.is_element_node and parent.mem_id not in inside:
-                path.append(parent)
-                parent = parent.parent
-            context = inside.get(parent.mem_id, self) if parent is not None else self
-            for ancestor in reversed(path):
-                get = ancestor.attributes.get
-                names = _names(ancestor.tag or "", get("class"), get("id"))
-                context = inside[ancestor.mem_id] = context._inside(names)
-            contexts.append(context)
-        return contexts
-
-    def _cascade(self, key: tuple) -> tuple[Look, Context]:
-        tag, own = key[0], dict(zip(key[1::2], key[2::2], strict=True))
-        classes, own_id = own.pop("class", None), own.pop("id", None)
-        css, inner = "", self
-        if self.sheet:
-            names = _names(tag, classes, own_id)
-            css, inner = self.sheet.declarations(names, self.ancestors), self._inside(names)
-        if len(self.known) >= LOOKS_REMEMBERED:
-            self.known.clear()
-        self.known[key] = entry = _look(tag, _class_css(classes or ""), css, *own.items()), inner
-        return entry
-
-    def _inside(self, names: set[str]) -> Context:
-        added = (names & self.sheet.outer_names) - self.ancestors
-        return Context(self.sheet, self.ancestors | added, {}) if added else self
-
-
-_UNSTYLED = Context(StyleSheet(""), frozenset(), {})  # pages without a style sheet share their looks
-
-
-def _names(tag: str, classes: str | None, own_id: str | None) -> set[str]:
-    """As a selector spells them."""
-    return {tag, f"#{own_id}", *[f".{name}" for name in (classes or "").split()]}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from tablemill.grid import BOLD, Grid
-from tablemill.readers.html.looks import Context
+from tablemill.readers.html.context import Context
 from tablemill.readers.html.rows import TableElement, tag_ids
 from tablemill.readers.html.text import fold, read_content
 

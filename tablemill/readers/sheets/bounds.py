@@ -8,22 +8,26 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from tablemill.grid import Grid, Ints
-from tablemill.readers.sheets.lines import Block, Line, is_value, is_word, is_year
+from tablemill.grid import Grid
+from tablemill.readers.sheets.framing import as_table, texts_of
+from tablemill.readers.sheets.lines import (
+    HEAD_LINES,
+    MAX_PREAMBLE_LINES,
+    MAX_TITLE_LINES,
+    SAMPLE_LINES,
+    Block,
+    Line,
+    is_word,
+    is_year,
+)
 
 CUTTING_ROUNDS = 2  # stacked, side by side, and each once more within the pieces
-SAMPLE_LINES = 30
-HEAD_LINES = 6  # a table's values begin within this many lines of its first heading
-MAX_TITLE_LINES = 3
-MAX_PREAMBLE_LINES = 20
 MIN_SHARED_ROWS = 0.7  # two sides of one table have about the same rows
 MIN_SHARED_HEADINGS = 3  # fewer may recur in a row of data
-MAX_KEPT_GAP = 2  # empty rows or columns; more would say nothing more, and cost memory
 
 
 def find_tables(sheet: Grid) -> list[Grid]:
@@ -37,12 +41,12 @@ def find_tables(sheet: Grid) -> list[Grid]:
     tables: list[Grid] = []
     strays: list[Block] = []
     for block in blocks:
-        if (table := _table(block)) is not None:
+        if (table := as_table(block)) is not None:
             tables.append(table)
         else:
             strays.append(block)
         while tables and strays:
-            tables[-1].notes += _texts(strays.pop(0).lines())
+            tables[-1].notes += texts_of(strays.pop(0).lines())
     return tables
 
 
@@ -209,82 +213,3 @@ def _is_stub_and_values(lines: list[Line]) -> bool:
         for row in rows
     )
     return labelled > MIN_SHARED_ROWS * len(rows)
-
-
-def _table(block: Block) -> Grid | None:
-    """The block as a table, with what a gap sets apart above and below it as its caption and notes."""
-    wide = np.flatnonzero(block.widths > 1).tolist()
-    first = next((line for line in wide if not block[line].is_prose()), None)
-    if first is None:
-        return _column_of_values(block)
-    last = next(line for line in reversed(wide) if not block[line].is_prose())
-    if first == last:  # rows of a number and a sentence look like footnotes, but here they are all there is
-        last = wide[-1]
-    if first == last and not any(line.has_values() for line in block.lines(first, first + HEAD_LINES)):
-        return None
-    gaps = block.after_gaps()
-    start = _header_after_preamble(block, first)
-    if start is None:
-        margin = block[first].columns[0] + 1
-        titled = (gap for gap in reversed(gaps) if gap <= first and block[gap - 1].columns[0] <= margin)
-        start = next(titled, 0)
-    end = next((gap for gap in gaps if gap > last and _only_notes(block, gap)), len(block))
-    if end - start < 2:
-        return None
-    above = block.lines(0, start)
-    grid = _cut(block.part(start, end))
-    title_end = min(MAX_TITLE_LINES, start, *gaps[:1], *wide[:1])
-    grid.caption = " ".join(_texts(above[:title_end]))
-    grid.notes = _texts(above[title_end:] + block.lines(end))
-    return grid
-
-
-def _only_notes(block: Block, start: int) -> bool:
-    return all(block[line].is_prose() for line in range(start, min(start + SAMPLE_LINES, len(block))))
-
-
-def _header_after_preamble(block: Block, first: int) -> int | None:
-    """The header that follows lines of names and values, such as `Month: | April`, if there are any."""
-    widths = block.widths[first : first + MAX_PREAMBLE_LINES]
-    start = first + int(np.argmax(widths > 2))
-    if start == first or start + 1 == len(block):
-        return None
-    pairs = [line for line in block.lines(first, start) if len(line.texts) == 2]
-    header, margin = block[start], pairs[0].columns[0]
-    if header.has_values() or any(pair.columns[0] != margin for pair in pairs):
-        return None
-    is_announced = all(pair.texts[0].endswith((":", "-", "=")) or pair.texts[0][0] == "#" for pair in pairs)
-    is_full = header.columns[0] == margin and len(header.texts) >= block.widths[start + 1] > 3
-    is_set_off = block.rows[start] > block.rows[start - 1] + 1 or any(map(Line.has_values, pairs))
-    return start if is_announced or (is_full and (len(pairs) > 1 or is_set_off)) else None
-
-
-def _column_of_values(block: Block) -> Grid | None:
-    lines = block.lines(0, SAMPLE_LINES)
-    values = sum(is_value(line.texts[0]) for line in lines)
-    return _cut(block) if values > 2 and values > MIN_SHARED_ROWS * len(lines) else None
-
-
-def _texts(lines: list[Line]) -> list[str]:
-    """Rules drawn in asterisks or dashes are left out."""
-    return [line.text for line in lines if any(map(str.isalnum, line.text))]
-
-
-def _cut(block: Block) -> Grid:
-    sheet = block.sheet
-    grid = replace(sheet) if len(block.cells) == len(sheet) else sheet.take(block.cells)
-    grid.rows, grid.row_spans = _closed_up(grid.rows, grid.row_spans)
-    grid.columns, grid.column_spans = _closed_up(grid.columns, grid.column_spans)
-    grid.notes = []
-    return grid
-
-
-def _closed_up(starts: Ints, spans: Ints) -> tuple[Ints, Ints]:
-    """Positions from 0 with long gaps shortened, and spans that stop at the last cell."""
-    starts = starts - starts.min()
-    is_used = np.bincount(starts) > 0
-    positions = np.arange(len(is_used))
-    since_used = positions - np.maximum.accumulate(np.where(is_used, positions, 0))
-    moved = np.append(0, np.cumsum(since_used <= MAX_KEPT_GAP)).astype(np.int32)
-    ends = moved[np.minimum(starts.astype(np.int64) + spans, len(is_used))]
-    return moved[starts], ends - moved[starts]

@@ -12,6 +12,11 @@ from tablemill.grid import BOLD, SHADED, Grid
 
 Indexes = NDArray[np.intp]
 
+SAMPLE_LINES = 30
+HEAD_LINES = 6  # a table's values begin within this many lines of its first heading
+MAX_TITLE_LINES = 3
+MAX_PREAMBLE_LINES = 20
+
 _VALUE = re.compile(
     r"[-+−–(<>~]?\s?[^\w\s]?\s?[-−(]?\.?\d[\d.,'/:\s-]*(?:[%)€*a-z]{0,2}|[CD][Rr])"
     r"|\d{1,2}[ -][^\W\d]{3,9}[ -]\d{2,4}"

@@ -14,8 +14,8 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from tablemill.readers.sheets.contents import Content, Look
 from tablemill.readers.sheets.date_formats import DATE_TOKEN, date_writer
-from tablemill.readers.sheets.workbook import Content, Look
 
 Shown = tuple[str, float | date | None]
 

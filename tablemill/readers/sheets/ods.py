@@ -7,19 +7,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, ITALIC, RIGHT, SHADED
+from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED
+from tablemill.readers.sheets.cells import Area, SheetCells
+from tablemill.readers.sheets.contents import Content, Look, is_shade, lift_marks, text_content
 from tablemill.readers.sheets.number_formats import number_content
 from tablemill.readers.sheets.package import Element, Package
-from tablemill.readers.sheets.workbook import (
-    Area,
-    Content,
-    Look,
-    SheetCells,
-    Workbook,
-    is_shade,
-    lift_marks,
-    text_content,
-)
+from tablemill.readers.sheets.workbook import Workbook
 
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
@@ -85,7 +78,6 @@ class _Styles:
 def _look(properties: dict[str, str]) -> Look:
     style = _ALIGNMENTS.get(properties.get("text-align", ""), 0)
     style |= BOLD * (properties.get("font-weight") in ("bold", "600", "700", "800", "900"))
-    style |= ITALIC * (properties.get("font-style") == "italic")
     if (colour := properties.get("background-color", "")).startswith("#"):
         style |= SHADED * is_shade(*int(colour[1:7], 16).to_bytes(3))
     margin = None if style & RIGHT else _LENGTH.match(properties.get("margin-left", ""))

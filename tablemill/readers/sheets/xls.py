@@ -9,18 +9,11 @@ from itertools import pairwise
 import xlrd
 
 from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, ITALIC, RIGHT, SHADED, Grid
+from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
+from tablemill.readers.sheets.cells import Area, SheetCells
+from tablemill.readers.sheets.contents import INDENT_LEVEL_EMS, Look, is_shade, lift_marks, text_content
 from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown
-from tablemill.readers.sheets.workbook import (
-    INDENT_LEVEL_EMS,
-    Area,
-    Look,
-    SheetCells,
-    Workbook,
-    is_shade,
-    lift_marks,
-    text_content,
-)
+from tablemill.readers.sheets.workbook import Workbook
 
 _ALIGNMENTS = {2: CENTRED, 3: RIGHT, 6: CENTRED}
 _SOLID_FILL = 1
@@ -95,7 +88,7 @@ def _look(source: xlrd.Book, entry: xlrd.formatting.XF) -> Look:
     style = _ALIGNMENTS.get(entry.alignment.hor_align, 0)
     if entry.font_index < len(source.font_list):
         font = source.font_list[entry.font_index]
-        style |= BOLD * (font.weight >= 600) | ITALIC * bool(font.italic)
+        style |= BOLD * (font.weight >= 600)
     colour = source.colour_map.get(entry.background.pattern_colour_index)
     if entry.background.fill_pattern == _SOLID_FILL and colour and is_shade(*colour):
         style |= SHADED

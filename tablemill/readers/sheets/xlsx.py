@@ -9,21 +9,20 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, ITALIC, RIGHT, SHADED, Grid
-from tablemill.readers.sheets.date_formats import to_serial
-from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown
-from tablemill.readers.sheets.package import Element, Package
-from tablemill.readers.sheets.workbook import (
+from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
+from tablemill.readers.sheets.cells import Area, SheetCells
+from tablemill.readers.sheets.contents import (
     INDENT_LEVEL_EMS,
-    Area,
     Content,
     Look,
-    SheetCells,
-    Workbook,
     is_shade,
     lift_marks,
     text_content,
 )
+from tablemill.readers.sheets.date_formats import to_serial
+from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown
+from tablemill.readers.sheets.package import Element, Package
+from tablemill.readers.sheets.workbook import Workbook
 
 REMEMBERED_CELLS = 2**16
 _ALIGNMENTS = {"center": CENTRED, "centerContinuous": CENTRED, "right": RIGHT}
@@ -202,8 +201,7 @@ def _cell_formats(styles: Element) -> dict[str, tuple[Look, str]]:
 
 
 def _font_style(font: Element) -> int:
-    flags = {f.tag[-1] for f in font.iterchildren("{*}b", "{*}i") if f.get("val") not in ("0", "false")}
-    return BOLD * ("b" in flags) | ITALIC * ("i" in flags)
+    return BOLD * any(flag.get("val") not in ("0", "false") for flag in font.iterchildren("{*}b"))
 
 
 def _fill_style(fill: Element) -> int:
