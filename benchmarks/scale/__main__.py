@@ -9,10 +9,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks.scale import cloud, cost, faults, growth, hostile
+from benchmarks.scale import cloud, commands, cost, faults, growth, hostile
 
 TRIALS = {
     "overhead": cost.overhead,
+    "commands": commands.commands,
     "snapshot": cost.snapshot,
     "kills": faults.kills,
     "dask": faults.dask,
