@@ -34,8 +34,14 @@ _DIGITS = re.compile(r"\d(?:[\d.,'’ ]*\d)?")
 Styles = Callable[[str, str, int], Any]
 
 
+class _Book(xlsxwriter.Workbook):
+    def _check_sheetname(self, sheetname: str, is_chartsheet: bool = False) -> str:
+        """`sheet_name` has seen to it. XlsxWriter would compare it with every earlier sheet's."""
+        return sheetname
+
+
 def write_workbook(file: IO[bytes], tables: Sequence[Found]) -> None:
-    with xlsxwriter.Workbook(file, {"in_memory": True, "use_zip64": True}) as book:
+    with _Book(file, {"in_memory": True, "use_zip64": True}) as book:
 
         @cache
         def style(role: str, number_format: str, indent: int) -> Any:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tablemill
-from tablemill.engine import build_tables, correct_table
+from tablemill.engine import build_all, build_tables, correct_table
 from tablemill.grid import Grid, GridCell
 from tablemill.readers.reading import Reading
 from tablemill.structure import Correction
@@ -301,3 +301,14 @@ def test_any_grid_keeps_every_cell_and_takes_its_labels_from_them(grid):
         assert {*cell.row_labels, *cell.column_labels} <= labels
         assert len(cell.canonical_row_labels) == len(cell.row_labels)
         assert len(cell.canonical_column_labels) == len(cell.column_labels)
+
+
+@given(st.lists(st.lists(grids(), max_size=2), min_size=2, max_size=4))
+@settings(derandomize=True, max_examples=60, deadline=None)
+def test_documents_built_together_come_out_as_they_do_alone(documents):
+    def cells(tables):
+        return [list(table.cells()) for table in tables]
+
+    readings, model = [Reading("html", held) for held in documents], tablemill.LabelModel.built_in()
+    alone = [cells(build_tables(reading, model)) for reading in readings]
+    assert list(map(cells, build_all(readings * 10, model))) == alone * 10

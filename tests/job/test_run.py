@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import hashlib
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 from apache_beam.testing.util import assert_that, equal_to
 
 import tablemill as library
+from samples.make import warc_record
 from schemas.arrow import SCHEMAS, description
 from tablemill.archives import Document
 from tests.job.helpers import (
@@ -187,3 +189,23 @@ def test_the_transform_works_in_another_pipeline():
 def test_the_library_and_the_children_do_without_beam():
     check = "import sys, tablemill, transforms.extract; sys.exit('apache_beam' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
+
+
+def test_pages_without_tables_keep_their_rows_and_their_order(tmp_path, out):
+    pages = [
+        b"<html><title>None</title><p role=note>Prose.",
+        page(1).upper(),
+        b"<html><body><div id=root></div>",
+        page(2).replace(b"<table", b"<tAbLe"),
+        page(3).decode().encode("utf-16"),
+    ]
+    records = (warc_record(f"http://site.example/{n}", data) for n, data in enumerate(pages))
+    (tmp_path / "crawl.warc").write_bytes(b"".join(records))
+    run(tmp_path / "crawl.warc", output=out)
+    found = rows(out, "documents")
+    assert [row["sha256"] for row in found] == [hashlib.sha256(data).hexdigest() for data in pages]
+    assert [row["table_count"] for row in found] == [0, 1, 0, 1, 1]
+    assert {(row["format"], row["status"], row["run_id"]) for row in found} == {
+        ("html", "ok", metrics(out)["run_id"])
+    }
+    assert "no table element" in found[0]["reason"] and "built by script" in found[2]["reason"]

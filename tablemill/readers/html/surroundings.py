@@ -39,31 +39,29 @@ class Line(NamedTuple):
     is_bold: bool
 
 
-def nearest_headings(kept: list[TableElement]) -> Iterator[LexborNode | None]:
+def nearest_headings(kept: list[TableElement], nesting: Container[int]) -> Iterator[LexborNode | None]:
     """For each kept table, the last heading before it that is not inside another."""
     kept_ids = {table.node.mem_id for table in kept}
-    before: dict[int, LexborNode | None] = {}  # the answer for each node passed, so that none is passed twice
+    heading = None
     for table in kept:
-        node: LexborNode | None = table.node
-        heading, passed = None, []
-        while node is not None and heading is None:
-            if node.mem_id in before:
-                heading = before[node.mem_id]
-                break
-            passed.append(node.mem_id)
-            if (previous := node.prev) is None:
-                node = node.parent
-            else:
-                node, heading = previous, _last_heading(previous, kept_ids)
-        before.update(dict.fromkeys(passed, heading))
+        earlier = _headings_before(table.node, kept_ids, nesting)
+        heading = next((node for node in earlier if not _is_within(node, kept_ids)), heading)
         yield heading
 
 
-def _last_heading(node: LexborNode, kept_ids: Container[int]) -> LexborNode | None:
-    if node.first_child is None or node.mem_id in kept_ids:
-        return None
-    headings = [element for element in node.traverse() if element.tag_id in _HEADING_TAG_IDS]
-    return next((heading for heading in reversed(headings) if not _is_within(heading, kept_ids)), None)
+def _headings_before(
+    node: LexborNode, kept_ids: Container[int], nesting: Container[int]
+) -> Iterator[LexborNode]:
+    """The nearest first, and only back to the last kept table, so that nothing is searched twice."""
+    while (previous := node.prev or node.parent) is not None:
+        is_sibling, node = node.prev is not None, previous
+        if is_sibling:
+            while node.mem_id in nesting and node.mem_id not in kept_ids and node.last_child is not None:
+                node = node.last_child
+        if node.mem_id in kept_ids:
+            return
+        if is_sibling and node.first_child is not None:
+            yield from [inner for inner in node.traverse() if inner.tag_id in _HEADING_TAG_IDS][::-1]
 
 
 def _is_within(node: LexborNode | None, ids: Container[int]) -> bool:
