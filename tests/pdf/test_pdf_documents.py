@@ -103,6 +103,47 @@ def test_a_scanned_page_is_reported(sheet, reader):
     assert reading.losses == ["no_text: page 2: a scanned image, which needs OCR"]
 
 
+def _picture(sheet, top):
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (8, 8), 200)), 72, 792 - top - 120, 360, 120)
+
+
+@pytest.mark.parametrize("caption_at", [192, 336])
+def test_a_table_in_a_picture_is_reported(sheet, reader, caption_at):
+    sheet.prose(90)
+    sheet.text(72, caption_at, "Table 1. Traffic")
+    _picture(sheet, 200)
+    sheet.text(72, 490, "Table 2. Fares")
+    sheet.table(top=500)
+    reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader))
+    assert reading.losses == ["no_text: page 1: a table in a picture, which needs OCR"]
+    assert ([grid.caption for grid in reading.grids], reading.pages_without_text) == (["Table 2. Fares"], 0)
+
+
+@pytest.mark.parametrize(
+    ("above", "at", "below"),
+    [
+        ("Table 1 shows the same traffic.", 192, ""),
+        ("Table 1. The same traffic is drawn here.", None, ""),
+        ("Table 1. Traffic", 192, "Figure 1. The harbour"),
+    ],
+)
+def test_a_picture_near_a_mention_of_a_table_is_no_loss(sheet, above, at, below):
+    next_line = sheet.prose(90)
+    sheet.text(72, at or next_line, above, "Times-Roman", 11)
+    _picture(sheet, (at or next_line) + 8)
+    sheet.text(72, 336, below)
+    assert read(Source(sheet.pdf()), ReadOptions()).losses == []
+
+
+def test_a_picture_above_or_behind_a_table_is_no_loss(sheet):
+    _picture(sheet, 200)
+    sheet.text(72, 340, "Table 1. Traffic")
+    _picture(sheet, 348)
+    sheet.table(top=350)
+    reading = read(Source(sheet.pdf()), ReadOptions())
+    assert (len(reading.grids), reading.losses) == (1, [])
+
+
 @pytest.mark.parametrize("codes", [b"<01020304050>", b"(!\"#$%&'*+;=)"])
 def test_fonts_without_real_characters_are_reported(new_sheet, reader, codes):
     sheet = new_sheet(pageCompression=0)

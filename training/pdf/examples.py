@@ -11,10 +11,11 @@ import numpy as np
 from tablemill.grid import Grid
 from tablemill.readers.pdf import cuts
 from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.graph import DOWN, SAME_LINE, UP, Graph, build_graph
-from tablemill.readers.pdf.layout import read_text, table_graph
+from tablemill.readers.pdf.graph import SAME_LINE, Graph, build_graph
+from tablemill.readers.pdf.layout import read_text
 from tablemill.readers.pdf.page import bounds, centres, inside
 from tablemill.readers.pdf.phrases import Phrases
+from tablemill.readers.pdf.sights import DOWN, UP, Sights, look_around
 from training.pdf.pages import PageMaker
 
 UNKNOWN = -1  # an answer that is not trained on, and the place of a phrase whose cell is not known
@@ -34,23 +35,23 @@ class Examples(NamedTuple):
 
 
 def _example(graph: Graph, answers: np.ndarray) -> Example:
-    features = np.ascontiguousarray(graph.features, np.float16)
+    features = np.ascontiguousarray(graph.features.T, np.float16)
     groups = np.array([np.unique(row, return_inverse=True)[1] for row in graph.groups])
     return Example(
         features, graph.neighbours.T.astype(np.int32), groups.T.astype(np.int32), answers.T.astype(np.int8)
     )
 
 
-def region_example(phrases: Phrases, drawing: Drawing, tables: np.ndarray) -> Example:
+def region_example(phrases: Phrases, sights: Sights, tables: np.ndarray) -> Example:
     """`tables` numbers each phrase's table from 1, and is negative outside tables."""
-    graph = build_graph(phrases, drawing)
+    graph = build_graph(phrases, sights)
     same = np.where((graph.neighbours >= 0) & (tables > 0), tables[graph.neighbours] == tables, UNKNOWN)
     return _example(graph, np.vstack([same, tables > 0]))
 
 
-def cell_example(phrases: Phrases, drawing: Drawing, owners: np.ndarray, table: int) -> Example:
+def cell_example(phrases: Phrases, sights: Sights, owners: np.ndarray, table: int) -> Example:
     """`owners` has a row of table, top, left, bottom and right for each phrase."""
-    graph, _ = table_graph(phrases, drawing)
+    graph = build_graph(phrases, sights)
     _, top, left, bottom, right = owners.T
     belongs = owners[:, 0] == table
     known = belongs & (top != UNKNOWN)
@@ -76,15 +77,16 @@ def page_examples(
     rng: Random, phrases: Phrases, drawing: Drawing, owners: np.ndarray, into: Examples
 ) -> None:
     """The page, each of its tables, and some of its other blocks as candidates to reject."""
-    tables = owners[:, 0]
-    into.regions.append(region_example(phrases, drawing, tables))
+    tables, sights = owners[:, 0], look_around(phrases, drawing)
+    into.regions.append(region_example(phrases, sights, tables))
     for table in np.unique(tables).tolist():
         members = (tables == table).nonzero()[0]
         if table > 0 and rng.random() < 0.15:
             members = _overshot(rng, phrases, members)
         crowded = len(members) > 1.5 * len(np.unique(phrases.boxes[members, 1].round()))
         if len(members) > 2 and (table > 0 or (crowded and len(members) < 150 and rng.random() < 0.2)):
-            into.cells.append(cell_example(phrases.take(members), drawing, owners[members], abs(table)))
+            own = phrases.take(members)
+            into.cells.append(cell_example(own, sights.of_table(members, own), owners[members], abs(table)))
 
 
 def _overshot(rng: Random, phrases: Phrases, members: np.ndarray) -> np.ndarray:

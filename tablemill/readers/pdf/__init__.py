@@ -25,6 +25,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
         numbers = chosen_pages(options, document.page_count)
         hints, tables = Hints(options), _Tables(reading, options)
         lost: dict[tuple[str, str], list[int]] = defaultdict(list)
+        without_text = 0
         for done, number in enumerate(numbers):
             if time.monotonic() > deadline:
                 lost["too_slow", "not read, as the time limit came first"] = numbers[done:]
@@ -37,12 +38,15 @@ def read(source: Source, options: ReadOptions) -> Reading:
                 continue
             if layout.unread:
                 lost["no_text", layout.unread].append(number)
+                without_text += 1
+            elif layout.table_in_picture:
+                lost["no_text", "a table in a picture, which needs OCR"].append(number)
             tables.add(layout.parts, number)
     tables.finish()
     if damaged:
         reading.losses.append("truncated: the file is cut short or damaged, so pages or fonts may be missing")
     reading.losses += [f"{cause}: {_named(pages)}: {detail}" for (cause, detail), pages in lost.items()]
-    reading.pages_without_text = sum(len(pages) for (cause, _), pages in lost.items() if cause == "no_text")
+    reading.pages_without_text = without_text
     if not numbers:
         reading.remarks.append(f"no_pages: the PDF ends at page {reading.page_count}")
     elif hints and not hints.matched:

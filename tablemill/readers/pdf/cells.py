@@ -12,7 +12,7 @@ from tablemill.readers.pdf.graph import Graph
 from tablemill.readers.pdf.page import Flags, Floats, Indexes, lengths_of
 from tablemill.readers.pdf.phrases import ENDS_IN_DIGIT, OPENS_WITH_DIGIT, Phrases
 from tablemill.readers.pdf.spans import Cells
-from tablemill.readers.pdf.text import finished, joined
+from tablemill.readers.pdf.text import finished, is_finished, joined
 
 DIGIT_GROUP_GAP = 0.7  # ems; the widest space between the thousands of one number
 ALIGNED_WITHIN = 0.15  # ems
@@ -26,23 +26,22 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page
     styles = np.bitwise_and.reduceat(phrases.looks[cells.members], cells.starts) | alignments
     styles |= graph.shaded[firsts] * SHADED
     styles |= _stacked(phrases, graph, cells) * STACKED
-    indents = np.maximum(phrases.boxes[firsts, 0] - cells.boxes[:, 0].min(), 0) / graph.em
+    indents = np.maximum(phrases.boxes[:, 0][firsts] - cells.boxes[:, 0].min(), 0) / graph.em
     indents = _stepped(indents, left) * (alignments == 0)
 
     order = np.lexsort((left, top))
-    drawn = _texts(phrases, graph, cells)
-    texts, marks = zip(*(finished(drawn[cell]) for cell in order.tolist()), strict=True)
-    ints = np.array([top, left, bottom - top + 1, right - left + 1, styles], np.int32)[:, order]
+    texts, marks = _texts(phrases, graph, cells, order)
+    ints = np.array([top, left, bottom - top + 1, right - left + 1, styles], np.int32).take(order, axis=1)
     count = len(order)
     grid = Grid(
         rows=ints[0],
         columns=ints[1],
-        texts=list(texts),
+        texts=texts,
         row_spans=ints[2],
         column_spans=ints[3],
         styles=ints[4],
         indents=indents[order].astype(np.float32),
-        marks=list(marks),
+        marks=marks,
         links=[None] * count,
         pages=np.full(count, page, np.int32),
         stored=[None] * count,
@@ -50,33 +49,34 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page
     return grid if all(texts) else grid.take(np.flatnonzero(list(map(bool, texts))))
 
 
-def _texts(phrases: Phrases, graph: Graph, cells: Cells) -> list[str]:
-    members, lines = cells.members.tolist(), graph.groups[0].tolist()
-    counts = lengths_of(cells.starts, len(members)).tolist()
-    texts = []
-    for start, count in zip(cells.starts.tolist(), counts, strict=True):
-        text = phrases.texts[members[start]]
-        if count > 1 or not text.isascii():
-            own = members[start : start + count]
-            if turn := phrases.turns[own[0]] % 2 * phrases.turns[own[0]]:  # its lines stand side by side
-                own.sort(
-                    key=lambda index: phrases.boxes[index, 0] * (2 - turn) * (1 if phrases.mirrored else -1)
-                )
-                text = joined([phrases.texts[index] for index in own])
+def _texts(phrases: Phrases, graph: Graph, cells: Cells, order: Indexes) -> tuple[list[str], list[str]]:
+    """The text and marks of each cell, in this order."""
+    members, starts, counts = (
+        cells.members,
+        cells.starts[order],
+        lengths_of(cells.starts, len(phrases))[order],
+    )
+    texts, marks = list(map(phrases.texts.__getitem__, members[starts].tolist())), [""] * len(starts)
+    lines, turns = graph.groups[0].tolist(), phrases.turns.tolist()
+    for cell, count in enumerate(counts.tolist()):
+        if count > 1 or not is_finished(texts[cell]):
+            own = members[starts[cell] :][:count].tolist()
+            if turns[own[0]] % 2:  # its lines stand side by side
+                way = (2 - turns[own[0]]) * (1 if phrases.mirrored else -1)
+                drawn = [phrases.texts[own[i]] for i in (phrases.boxes[own, 0] * way).argsort(kind="stable")]
             else:
-                text = joined([phrases.line(line) for _, line in groupby(own, lines.__getitem__)])
-        texts.append(text)
-    return texts
+                drawn = [phrases.line(line) for _, line in groupby(own, lines.__getitem__)]
+            texts[cell], marks[cell] = finished(joined(drawn))
+    return texts, marks
 
 
 def _stacked(phrases: Phrases, graph: Graph, cells: Cells) -> Flags:
     """Cells in which figures follow each other on a new line or well apart, and so are not one number."""
-    ours, theirs = cells.members[:-1], cells.members[1:]
-    gaps = abs(phrases.boxes[theirs, 0] - phrases.boxes[ours, 2])
-    apart = (graph.groups[0, ours] != graph.groups[0, theirs]) | (gaps > DIGIT_GROUP_GAP * graph.em)
-    follows = np.append(
-        False, apart & (phrases.traits[ours, ENDS_IN_DIGIT] * phrases.traits[theirs, OPENS_WITH_DIGIT] > 0)
-    )
+    ours, theirs, lines = cells.members[:-1], cells.members[1:], graph.groups[0]
+    gaps = abs(phrases.boxes[:, 0][theirs] - phrases.boxes[:, 2][ours])
+    apart = (lines[ours] != lines[theirs]) | (gaps > DIGIT_GROUP_GAP * graph.em)
+    follows = np.zeros(len(lines), bool)
+    follows[1:] = apart & (phrases.traits[ENDS_IN_DIGIT][ours] * phrases.traits[OPENS_WITH_DIGIT][theirs] > 0)
     follows[cells.starts] = False
     return np.logical_or.reduceat(follows, cells.starts)
 
@@ -86,10 +86,10 @@ def _alignments(cells: Cells, columns: Bands, em: float) -> Indexes:
     top, left, _, right = cells.ranges.T
     places = np.array([cells.boxes[:, 0], (cells.boxes[:, 0] + cells.boxes[:, 2]) / 2, cells.boxes[:, 2]])
     order = np.lexsort((top, left))
-    upper, lower = order[:-1], order[1:]
-    agree = (abs(places[:, upper] - places[:, lower]) < ALIGNED_WITHIN * em) & (left[upper] == left[lower])
-    counts = np.array([np.bincount(left[lower], row, len(columns.starts)) for row in agree], float)
-    counts[0] += 1.5 * (np.arange(len(columns.starts)) == 0)  # indents break the line of a stub's left edge
+    ranked, numbers = places.take(order, axis=1), left[order]
+    agree = (abs(ranked[:, 1:] - ranked[:, :-1]) < ALIGNED_WITHIN * em) & (numbers[1:] == numbers[:-1])
+    counts = np.array([np.bincount(numbers[1:], row, len(columns.starts)) for row in agree], float)
+    counts[0, 0] += 1.5  # indents break the line of a stub's left edge
     alignments = np.array([0, CENTRED, RIGHT])[counts.argmax(axis=0)][left]
     off_middle = abs(places[1] - (columns.starts[left] + columns.ends[right]) / 2)
     centred = (off_middle < em) & (places[0] - columns.starts[left] > 2 * em) & (right > left)

@@ -37,6 +37,9 @@ def _kinds() -> Indexes:
 _KINDS = _kinds()
 _SPACES = np.zeros(_TABULATED, bool)
 _SPACES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]] = True
+_RIGHT_TO_LEFT = np.zeros(0x10000, bool)
+_RIGHT_TO_LEFT[0x590:0x900] = _KINDS[0x590:0x900] != DIGIT  # Hebrew, Arabic and their neighbours
+_RIGHT_TO_LEFT[0xFB1D:0xFEFD] = True  # and their presentation forms
 
 # Symbol fonts have no Unicode of their own. Their codes come as letters, or moved to U+F000.
 _PRIVATE = 0xF000
@@ -61,14 +64,12 @@ def is_space(codes: Indexes) -> Flags:
 
 
 def is_right_to_left(codes: Indexes) -> Flags:
-    hebrew_and_arabic = (codes >= 0x590) & (codes < 0x900) & (kinds_of(codes) != DIGIT)
-    return hebrew_and_arabic | ((codes >= 0xFB1D) & (codes < 0xFEFD))
+    return _RIGHT_TO_LEFT.take(codes, mode="clip")
 
 
 def mostly_right_to_left(codes: Indexes) -> bool:
-    return bool(
-        codes.max() >= 0x590 and 2 * is_right_to_left(codes).sum() > (kinds_of(codes) <= LETTER).sum()
-    )
+    backwards = np.count_nonzero(is_right_to_left(codes))
+    return bool(backwards and 2 * backwards > np.count_nonzero(kinds_of(codes) <= LETTER))
 
 
 def unreadable(codes: Indexes) -> bool:

@@ -10,12 +10,11 @@ import numpy as np
 
 from tablemill.grid import BOLD, Grid, Ints
 from tablemill.readers.pdf.layout import Part
-from tablemill.readers.pdf.phrases import TABLE_CAPTION
+from tablemill.readers.pdf.openings import label_of
 
 _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuación|inuação|'?d|\.)|concluded|suite|fortsetzung)|续|続", re.I
 )
-_LABEL = re.compile(rf"{TABLE_CAPTION.pattern}[\w.-]*", re.I)
 
 FOOT_OF_PAGE = 0.7  # a table that ends above this share of the page was not cut short by it
 STRAY_LINES = 3  # of running heads and feet outside the margins, allowed where the heading is repeated
@@ -101,10 +100,8 @@ def _first_row(grid: Grid) -> str:
 
 
 def _says_continued(caption: str, next_caption: str) -> bool:
-    labels = [_LABEL.match(text) for text in (caption, next_caption)]
-    if labels[0] and labels[1]:
-        return labels[0][0].casefold().rstrip(".") == labels[1][0].casefold().rstrip(".")
-    return bool(_CONTINUED.search(next_caption))
+    label, next_label = label_of(caption), label_of(next_caption)
+    return label == next_label if label and next_label else bool(_CONTINUED.search(next_caption))
 
 
 def _opens_with_heading(grid: Grid, previous: Grid) -> bool:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.graph import DOWN, LEFT, SAME_LINE, UP, Graph
+from tablemill.readers.pdf.graph import SAME_LINE, Graph
 from tablemill.readers.pdf.page import Flags, Floats, Indexes, clusters, starts_of
 from tablemill.readers.pdf.phrases import DIGIT_SHARE, Phrases
+from tablemill.readers.pdf.sights import DOWN, LEFT, UP
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same cell.
 OPENS_ROW, SPANS_ROWS, SPANS_COLUMNS, BELONGS = range(4, 8)
@@ -37,7 +37,7 @@ class Bands(NamedTuple):
     ruled: Flags  # for each cut between two bands
 
 
-def find_rows(phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing) -> Bands:
+def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     """Gather the lines of text into rows. A phrase that spans rows may stand between them: it has no say."""
     top, bottom = phrases.boxes[:, 1], phrases.boxes[:, 3]
     y, reach = (top + bottom) / 2, SAME_LINE * np.minimum(phrases.sizes, graph.em)
@@ -47,16 +47,17 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing) -
     counts = np.bincount(lines)
     line_ys = np.bincount(lines, y[anchors]) / counts
 
-    rule_ys = np.append(drawing.levels[:, 1], -np.inf)[graph.rules[UP]]
+    rule_ys = graph.rule_places[UP]
     under_rule = (
-        np.bincount(lines, rule_ys[anchors] > np.append(np.inf, line_ys)[lines] - reach[anchors]) / counts
+        np.bincount(lines, rule_ys[anchors] > np.concatenate([[np.inf], line_ys])[lines] - reach[anchors])
+        / counts
     )
 
     needed = np.where(under_rule > 0.9, VOTES_WITH_RULE, 0.5)
-    opening, ruled = np.bincount(lines, votes[OPENS_ROW, anchors]) / counts > needed, under_rule > 0
+    opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > needed, under_rule > 0
     opening &= ruled | ~_inside_cell(graph, votes, anchors, lines)
     opening[0] = True
-    if (opening & ruled).sum() >= max(3, RULED_THROUGHOUT * (opening.sum() - 1)):
+    if np.count_nonzero(opening & ruled) >= max(3, RULED_THROUGHOUT * (np.count_nonzero(opening) - 1)):
         opening[1:] &= (ruled | _looks_like_row(phrases, graph, votes, anchors, lines))[1:]
 
     rows = opening.cumsum()[lines] - 1
@@ -76,10 +77,8 @@ def _inside_cell(graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) 
     """Lines that a cell of one row surely runs into or past, as it does beside cells set in mid height."""
     line_of = np.full(len(votes[UP]) + 1, -1)
     line_of[anchors] = lines
-    above = graph.neighbours[UP, anchors]
-    doubts = np.maximum(
-        1 - votes[UP, anchors], np.maximum(votes[SPANS_ROWS, anchors], votes[SPANS_ROWS, above])
-    )
+    above = graph.neighbours[UP][anchors]
+    doubts = np.maximum(np.maximum(1 - votes[UP], votes[SPANS_ROWS])[anchors], votes[SPANS_ROWS][above])
     sure, size = (line_of[above] >= 0) & (doubts < SURE_WITHIN), lines[-1] + 2
     entered, left = (
         np.bincount(line_of[above[sure]] + 1, minlength=size),
@@ -91,14 +90,14 @@ def _inside_cell(graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) 
 def _looks_like_row(phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> Flags:
     """Lines that are rows even with no rule above: figures under figures, or headings under their parent."""
     above = graph.neighbours[UP]
-    unruled = (above >= 0) & (graph.rules[UP, above] == graph.rules[UP]) & (votes[UP] < 0.5)
-    figures = phrases.traits[:, DIGIT_SHARE] > 0.4
-    signs = unruled & ((figures & figures[above]) | (votes[SPANS_COLUMNS, above] > 0.5))
+    unruled = (above >= 0) & (graph.rules[UP][above] == graph.rules[UP]) & (votes[UP] < 0.5)
+    figures = phrases.traits[DIGIT_SHARE] > 0.4
+    signs = unruled & ((figures & figures[above]) | (votes[SPANS_COLUMNS][above] > 0.5))
     parents = (votes[SPANS_COLUMNS] > 0.5) & (votes[UP] < 0.5) & (graph.neighbours[DOWN] >= 0)
     return np.bincount(lines, (signs | parents)[anchors]) > 0
 
 
-def find_columns(phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing) -> Bands:
+def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     """Cut where most neighbours ask to be parted and fewest phrases are crossed, until none asks."""
     lefts, rights = phrases.boxes[:, 0], phrases.boxes[:, 2]
     edges = np.sort(np.concatenate([lefts, rights]))  # a cut may go between any one and the next
@@ -108,10 +107,11 @@ def find_columns(phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing
         return (np.bincount(starts, weights, size) - np.bincount(ends, weights, size)).cumsum()[:-1]
 
     beside, rules = graph.neighbours[LEFT:], graph.rules[LEFT:]
-    rule_xs = np.append(drawing.uprights[:, 0], np.inf)[rules]
+    rule_xs = graph.rule_places[LEFT:]
     # A rule parts a phrase from its neighbour, or from whatever is beyond it where it has none.
-    walled = (beside < 0) & (rule_xs > edges[0]) & (rule_xs < edges[-1])
-    parted = walled | ((beside >= 0) & (rules >= 0) & (rules != np.take_along_axis(rules, beside, axis=1)))
+    among = (rule_xs > edges[0]) & (rule_xs < edges[-1])
+    walled = (beside < 0) & among
+    parted = walled | ((beside >= 0) & (rules >= 0) & (rules != [rules[0][beside[0]], rules[1][beside[1]]]))
     walls = edges.searchsorted(rule_xs)
     starts = np.concatenate([np.where(walled[0], walls[0] - 1, closes[beside[0]]), closes])
     ends = np.concatenate([opens, np.where(walled[1], walls[1], opens[beside[1]])])
@@ -122,20 +122,20 @@ def find_columns(phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing
     against += 1e6 * (widths == 0) - 0.01 * np.minimum(widths / graph.em, 5)  # of equals, the widest
 
     places, ruled = (edges[1:] + edges[:-1]) / 2, np.zeros(size - 1, bool)
-    xs = np.unique(rule_xs[parted])
-    xs = xs[(xs > edges[0]) & (xs < edges[-1])]
-    places[edges.searchsorted(xs) - 1], ruled[edges.searchsorted(xs) - 1] = xs, True
+    by_rule = parted & among
+    places[walls[by_rule] - 1], ruled[walls[by_rule] - 1] = rule_xs[by_rule], True
 
-    wishes, gain_of = np.maximum(wishes, 0), {}
+    asking = (wishes > 0).nonzero()[0]
+    starts, ends, wishes, weights, gain_of = starts[asking], ends[asking], wishes[asking], ruled + 1.0, {}
     while True:
-        gains = projection(starts, ends, wishes) * (1 + ruled) - against
+        gains = projection(starts, ends, wishes) * weights - against
         best = int(gains.argmax())
         if gains[best] < ENOUGH_VOTES:
             break
         gain_of[best] = gains[best]
         wishes[(starts <= best) & (best < ends)] = 0
     chosen = sorted(gain_of)
-    if ruled[chosen].sum() >= max(2, RULED_THROUGHOUT * len(chosen)):
+    if np.count_nonzero(ruled[chosen]) >= max(2, RULED_THROUGHOUT * len(chosen)):
         chosen = [cut for cut in chosen if ruled[cut] or gain_of[cut] > VOTES_AGAINST_RULES]
     return _columns_between(places[chosen], ruled[chosen], phrases, votes[SPANS_COLUMNS] > 0.5, graph.em)
 

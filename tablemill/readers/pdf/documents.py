@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 
 from threadpoolctl import ThreadpoolController
 
@@ -15,7 +15,7 @@ from tablemill.readers.reading import ReadOptions
 
 TAIL_BYTES = 2048  # in which a whole file has its end mark; some servers append a little
 
-_THREAD_POOLS = ThreadpoolController()
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
@@ -23,8 +23,7 @@ def opened(data: bytes, options: ReadOptions) -> Iterator[tuple[Document, bool]]
     """The document, and whether the file is cut short or had to be rebuilt."""
     if options.pdf_reader not in ("pdfium", "pdfminer"):
         raise TablemillError(f"the PDF reader must be pdfium or pdfminer, not {options.pdf_reader!r}")
-    # Threads cost the networks' small matrix products four times the CPU, and gain them nothing.
-    with LOCK, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+    with LOCK, _one_thread():
         try:
             document, damaged = _open(data, options), b"%%EOF" not in data.rstrip(b"\0")[-TAIL_BYTES:]
         except DocumentError as error:
@@ -33,6 +32,12 @@ def opened(data: bytes, options: ReadOptions) -> Iterator[tuple[Document, bool]]
             document, damaged = _open(mended, options), True
         with closing(document):
             yield document, damaged
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """Threads cost the networks' small matrix products four times the CPU, and gain them nothing."""
+    threaded = any(library.num_threads != 1 for library in _BLAS.lib_controllers)
+    return _BLAS.limit(limits=1) if threaded else nullcontext()
 
 
 def _open(data: bytes, options: ReadOptions) -> Document:

@@ -13,13 +13,10 @@ from tablemill.readers.pdf.page import (
     LINE,
     SLASH,
     Floats,
-    Rect,
     View,
     centres,
     clusters,
-    group_bounds,
     starts_of,
-    touching,
     within,
 )
 from tablemill.readers.pdf.paint import WHITE_FROM
@@ -28,6 +25,8 @@ from tablemill.readers.pdf.paint import WHITE_FROM
 SAME_LINE = 1.2  # pieces of one rule stray this much from each other
 DASH_GAP = 3.0  # and may be this far apart
 SHORTEST_RULE = 7.0
+
+BACKDROP = 0.8  # of the page; a larger shape stands behind all of it
 
 # The longest or largest are kept. Tables have fewer; maps and plots have many more.
 MAX_RULES = 1500
@@ -48,53 +47,50 @@ class Drawing(NamedTuple):
             levels, uprights = uprights, levels
         return Drawing(levels[levels[:, 1].argsort()], uprights[uprights[:, 0].argsort()], fills, art)
 
-    def near(self, box: Floats | Rect, margin: float) -> Drawing:
-        return Drawing(*(boxes[touching(boxes, box, margin)] if len(boxes) else boxes for boxes in self))
-
-
-_SWAP = [1, 0, 3, 2]
-
 
 def find_drawing(shapes: Floats, page_area: float) -> Drawing:
-    boxes, kinds, white = shapes[:, :4], shapes[:, 4], shapes[:, 5] > WHITE_FROM
-    widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
-    backdrop = widths * heights > 0.8 * page_area
-    shaded = (kinds == FILL) & ~backdrop
-    fills = _outermost(shapes[shaded & ~white])
+    columns = np.ascontiguousarray(shapes.T)
+    edges, kinds, white = columns[:4], columns[4], columns[5] > WHITE_FROM
+    widths, heights = edges[2:] - edges[:2]
+    in_front = widths * heights <= BACKDROP * page_area
+    fills = _outermost(columns.compress((kinds == FILL) & in_front & ~white, axis=1))
     lines = (kinds == LINE) & ~white
-    white_lines = ((kinds == LINE) & white).nonzero()[0][:MAX_RULES]
-    if len(fills) and len(white_lines):  # they show only on or between shaded areas
-        lines[white_lines] = within(centres(boxes[white_lines]), fills + np.array([-2, -2, 2, 2])).any(axis=1)
-    levels = _joined(boxes[lines & (widths >= heights)])
-    uprights = _joined(boxes[lines & (widths < heights)][:, _SWAP])[:, _SWAP]
-    return Drawing(
-        levels, uprights, fills, boxes[((kinds == CURVE) | (kinds == IMAGE) | (kinds == SLASH)) & ~backdrop]
-    )
+    if len(fills) and len(white_lines := ((kinds == LINE) & white).nonzero()[0][:MAX_RULES]):
+        shaded = within(centres(shapes[white_lines]), fills + np.array([-2, -2, 2, 2]))
+        lines[white_lines] = shaded.any(axis=1)  # they show only on or between shaded areas
+    levels = _joined(edges.compress(lines & (widths >= heights), axis=1), 0)
+    uprights = _joined(edges.compress(lines & (widths < heights), axis=1), 1)
+    art = edges.compress(((kinds == CURVE) | (kinds == IMAGE) | (kinds == SLASH)) & in_front, axis=1)
+    return Drawing(levels.T, uprights.T, fills, art.T)
 
 
-def _joined(pieces: Floats) -> Floats:
-    """Horizontal pieces joined into whole rules."""
-    if not len(pieces):
+def _joined(pieces: Floats, axis: int) -> Floats:
+    """Pieces that run along x (0) or y (1), joined into whole rules. Both have a row for each edge."""
+    if not pieces.size:
         return pieces
-    ys = (pieces[:, 1] + pieces[:, 3]) / 2
-    offsets = clusters(ys, SAME_LINE) * 1e5  # sets the lines end to end, so that one pass joins them all
-    order = (offsets + pieces[:, 0]).argsort()
-    pieces, offsets = pieces[order], offsets[order]
-    pieces[:, 1] = pieces[:, 3] = ys[order]
-    reach = np.maximum.accumulate(offsets + pieces[:, 2])
-    rules = group_bounds(pieces, starts_of((offsets + pieces[:, 0])[1:] > reach[:-1] + DASH_GAP))
-    rules[:, 1] = rules[:, 3] = (rules[:, 1] + rules[:, 3]) / 2
-    lengths = rules[:, 2] - rules[:, 0]
-    longest = (-lengths).argsort()[: min(MAX_RULES, int((lengths >= SHORTEST_RULE).sum()))]
-    return rules[longest[rules[longest, 1].argsort()]]
+    places = (pieces[1 - axis] + pieces[3 - axis]) / 2
+    offsets = clusters(places, SAME_LINE) * 1e5  # sets the lines end to end, so that one pass joins them all
+    order = (offsets + pieces[axis]).argsort()
+    starts, ends = pieces[axis][order], pieces[axis + 2][order]
+    places, offsets = places[order], offsets[order]
+    firsts = starts_of((offsets + starts)[1:] > np.maximum.accumulate(offsets + ends)[:-1] + DASH_GAP)
+    rules = np.empty((4, len(firsts)), pieces.dtype)
+    rules[axis], rules[axis + 2] = starts[firsts], np.maximum.reduceat(ends, firsts)
+    rules[1 - axis :: 2] = (np.minimum.reduceat(places, firsts) + np.maximum.reduceat(places, firsts)) / 2
+    lengths = rules[axis + 2] - rules[axis]
+    longest = (-lengths).argsort()[: min(MAX_RULES, np.count_nonzero(lengths >= SHORTEST_RULE))]
+    return rules.take(longest[rules[1 - axis][longest].argsort()], axis=1)
 
 
 def _outermost(fills: Floats) -> Floats:
-    """Without fills inside another of their colour: word processors shade a cell, then each line in it."""
-    if len(fills) < 2:
-        return fills[:, :4]
-    fills = fills[((fills[:, 0] - fills[:, 2]) * (fills[:, 3] - fills[:, 1])).argsort()[:MAX_FILLS]]
-    left, top, right, bottom, _, lightness = np.ascontiguousarray(fills.T)
+    """Without fills inside another of their colour: word processors shade a cell, then each line in it.
+
+    They come with a row for each part of a shape, and leave as boxes.
+    """
+    if fills.shape[1] < 2:
+        return fills[:4].T
+    fills = fills.take(((fills[0] - fills[2]) * (fills[3] - fills[1])).argsort()[:MAX_FILLS], axis=1)
+    left, top, right, bottom, _, lightness = fills
     held = (left[:, None] > left - 1) & (right[:, None] < right + 1) & (lightness[:, None] == lightness)
     held &= (top[:, None] > top - 1) & (bottom[:, None] < bottom + 1)
-    return fills[held.argmax(axis=1) == np.arange(len(fills)), :4]
+    return fills[:4].compress(held.argmax(axis=1) == np.arange(len(left)), axis=1).T

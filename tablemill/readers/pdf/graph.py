@@ -6,21 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.lattices import find_lattices
-from tablemill.readers.pdf.page import Flags, Floats, Indexes, bounds, centres, clusters, middle, within
+from tablemill.readers.pdf.page import Flags, Floats, Indexes, bounds, clusters, middle
 from tablemill.readers.pdf.phrases import TRAITS, Phrases
+from tablemill.readers.pdf.sights import BOX_SIDES, DOWN, OPPOSITE, OUTWARDS, UP, Sights
 
-UP, DOWN, LEFT, RIGHT = range(4)
 GROUPS = 4
-OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT])
 
 # In ems.
-STRIP = 0.3  # the width of the strips in which neighbours are sought
 SAME_LINE = 0.3
 FAR = 60.0  # stands for the distance to what is not there
 
-MAX_STRIPS = 4096
 MAX_ART = 60  # pieces of artwork that distances are measured to
 
 _SIDE_LENGTHS = (
@@ -38,16 +33,9 @@ _LENGTHS = (
     "rules_differ",
 )  # fmt: skip
 _SHARES = (
-    "sideways",
-    "shaded",
-    "cover_low_x",
-    "cover_high_x",
-    "cover_low_y",
-    "line_fullness",
-    "in_lattice",
-    "steady_down",
-    "steady_across",
-)
+    "sideways", "shaded", "cover_low_x", "cover_high_x", "cover_low_y", "line_fullness", "in_lattice",
+    "steady_down", "steady_across",
+)  # fmt: skip
 _SIDES = ("up", "down", "left", "right")
 FEATURES = (
     *(f"{name}_{side}" for name in _SIDE_LENGTHS for side in _SIDES),
@@ -57,81 +45,72 @@ FEATURES = (
     *TRAITS,
 )
 
+# For each side, the rows of left, top, right, bottom, x, y and size that are compared with the neighbour's.
+_COMPARED = np.array([[0, 0, 1, 1], [2, 2, 3, 3], [4, 4, 5, 5], [6, 6, 6, 6]])
+
 
 class Graph(NamedTuple):
-    features: Floats  # a row for each phrase
-    neighbours: Indexes  # a row for each side; -1 where there is none
+    """All arrays have a column for each phrase."""
+
+    features: Floats
     groups: Indexes  # rows that number each phrase's line, chain down the page, rule above and lattice
-    rules: Indexes  # a row for each side: the nearest rule of the Drawing, or -1
+    neighbours: Indexes  # a row for each side; -1 where there is none
+    rules: Indexes  # likewise, numbered as in Sights
+    rule_places: Floats  # their y or x, which is infinite where there is none
     shaded: Flags
     em: float
 
 
-class _Axis(NamedTuple):
-    """What is seen by looking both ways along one axis."""
+def build_graph(phrases: Phrases, sights: Sights) -> Graph:
+    count, sizes, em, own = len(phrases), phrases.sizes, middle(phrases.sizes), np.arange(len(phrases))
+    left, top, right, bottom = edges = phrases.boxes.T
+    x, y = (edges[:2] + edges[2:]) / 2
+    neighbours, rules, far = sights.neighbours, sights.rules, FAR * em
+    present, ruled = neighbours >= 0, rules >= 0
 
-    neighbours: list[Indexes]
-    first: Indexes  # the strips that each phrase covers
-    last: Indexes
-    cover: Floats  # the projection: how many phrases cover each strip, as a share of the most
-
-
-def build_graph(phrases: Phrases, drawing: Drawing) -> Graph:
-    count, sizes, own = len(phrases), phrases.sizes, np.arange(len(phrases))
-    left, top, right, bottom = np.ascontiguousarray(phrases.boxes.T)
-    x, y, em = (left + right) / 2, (top + bottom) / 2, middle(sizes)
-    down = _look(left, right, y, em)
-    across = _look(top + sizes * 0.08, bottom - sizes * 0.08, x, em)
-    neighbours = np.array(down.neighbours + across.neighbours)
-    present = neighbours >= 0
-
-    # One row for each side, with coordinates that grow towards that side.
-    near, far = np.array([-top, bottom, -left, right]), np.array([-bottom, top, -right, left])
-    starts, ends = np.array([left, left, top, top]), np.array([right, right, bottom, bottom])
-    other = neighbours + np.arange(0, 4 * count, count)[:, None]
-    gaps = np.where(present, far.take(other) - near, FAR * em)
-    steps = (
-        np.array([starts.take(other) - starts, ends.take(other) - ends, starts, sizes[neighbours] - sizes])
-    ) * present
-    steps[2] = (steps[0] + steps[1]) / 2
-    rules, rule_places = _nearest_lines(drawing.levels, drawing.uprights, x, y)
-    ruled = rules >= 0
-    rule_gaps = np.where(ruled, rule_places[0] - near, FAR * em)
-    shaded, edge_gaps = _shading(drawing.fills, x, y, near, FAR * em)
+    # These have a row for each side. `facing` picks from such rows the neighbour's side that faces back.
+    facing = neighbours + OPPOSITE[:, None] * count
+    near = edges.take(BOX_SIDES, axis=0) * OUTWARDS
+    gaps = np.where(present, -near.take(facing) - near, far)
+    measures = np.array([left, top, right, bottom, x, y, sizes]).take(_COMPARED, axis=0)
+    steps = (measures.reshape(4, -1).take(facing, axis=1) - measures) * present
     extent = bounds(phrases.boxes)
-    breadth = (extent[2:] - extent[:2])[[0, 0, 1, 1], None]
-    stacked = np.sort(gaps[DOWN][present[DOWN]]) if present[DOWN].any() else np.zeros(1)
-    usual, tight = stacked[len(stacked) // 2], stacked[len(stacked) // 10]
-
-    mutual = present & (neighbours[OPPOSITE].take(other) == own)
-    lines = clusters(y, SAME_LINE * np.minimum(sizes, em))
-    chains = _chains(np.where(mutual[UP], neighbours[UP], own))
-    chain_left, chain_right = left.copy(), right.copy()
-    np.minimum.at(chain_left, chains, left)
-    np.maximum.at(chain_right, chains, right)
-    slack_left, slack_right = left - chain_left[chains], chain_right[chains] - right
-    line_lengths = np.bincount(lines)
-
-    lattices = find_lattices(drawing, rules)
-    rule_lengths = (rule_places[2] - rule_places[1]) * ruled
-    parted = rule_gaps < gaps
+    rule_places, rule_starts, rule_ends = sights.lines.take(rules, axis=1)
+    rule_places[::2][~ruled[::2]] = -np.inf
+    rule_lengths = rule_ends - rule_starts
+    rule_gaps = np.where(ruled, rule_places * OUTWARDS - near, far)
+    edge_gaps = np.minimum(sights.edges * OUTWARDS - near, far)
+    parted = ruled & (rule_gaps < gaps)
+    parted_from_neighbour = parted & present
+    mutual = present & (neighbours.take(facing) == own)
     values, others = phrases.values, phrases.values[neighbours]
-    rises = (others - values) * (present & (others >= 0) & (values >= 0))
+    rises = (others - values) * (present & (np.minimum(others, values) >= 0))
+    drawn_next = phrases.drawn[[[1], [0], [1], [0]], neighbours] - phrases.drawn.take((0, 1, 0, 1), axis=0)
+
+    usual, tight = _line_gaps(gaps[DOWN][present[DOWN]])
+    lines = clusters(y, SAME_LINE * np.minimum(sizes, em))
+    line_lengths = np.bincount(lines)[lines].astype(np.float32)
+    chains = _chains(np.where(mutual[UP], neighbours[UP], own))
+    slack_left, slack_right = _slack(left, right, chains)
+    lattices = sights.lattices.holding(rules)
+    in_lattice = lattices > 0
+    gutters, covers = _covers(sights.strips, neighbours)
 
     side_lengths = [
         gaps,
-        *steps,
-        gaps - gaps[OPPOSITE],
-        np.concatenate([gaps[:2] - usual, gaps[2:] - gaps[2:, neighbours[UP]]]),
+        steps.reshape(-1, count),
+        gaps - gaps.take(OPPOSITE, axis=0),
+        gaps[:2] - usual,
+        gaps[2:] - gaps[2:].take(neighbours[UP], axis=1),
         rule_gaps,
-        (starts - rule_places[1]) * ruled,
-        (rule_places[2] - ends) * ruled,
-        (rule_places[2] - rule_places[1] - breadth) * ruled,
+        (measures[0] - rule_starts) * ruled,
+        (rule_ends - measures[1]) * ruled,
+        (rule_lengths - (extent[2:] - extent[:2]).repeat(2)[:, None]) * ruled,
         edge_gaps,
-        near.max(axis=1, keepdims=True) - near,
-        (gaps - rule_gaps - rule_gaps[OPPOSITE].take(other)) * (parted & present),
-        (rule_lengths[OPPOSITE].take(other) - rule_lengths) * (parted & present),
-        lattices.crossings * sizes,
+        extent[BOX_SIDES, None] * OUTWARDS - near,
+        (gaps - rule_gaps - rule_gaps.take(facing)) * parted_from_neighbour,
+        (rule_lengths.take(facing) - rule_lengths) * parted_from_neighbour,
+        sights.lattices.crossings[rules] * sizes,
     ]
     lengths = [
         right - left,
@@ -140,90 +119,46 @@ def build_graph(phrases: Phrases, drawing: Drawing) -> Graph:
         slack_left,
         slack_right,
         slack_left + slack_right - phrases.first_words[neighbours[DOWN]] * present[DOWN],
-        np.bincount(chains)[chains] * sizes,
-        line_lengths[lines] * sizes,
-        _art_distances(drawing.art, x, y, FAR * em),
+        np.bincount(chains)[chains].astype(np.float32) * sizes,
+        line_lengths * sizes,
+        _art_distances(sights.art, x, y, far),
         abs(x - (extent[0] + extent[2]) / 2),
-        np.full(count, usual),
-        np.full(count, tight),
-        lattices.levels * sizes,
-        lattices.uprights * sizes,
+        usual.repeat(count),
+        tight.repeat(count),
+        *sights.lattices.sizes.take(lattices, axis=1) * sizes,
         rule_lengths[UP] - rule_lengths[DOWN],
     ]
-    first_drawn, last_drawn = phrases.drawn.T
-    drawn_next = first_drawn[neighbours] == last_drawn + 1
-    drawn_next[[UP, LEFT]] = last_drawn[neighbours[[UP, LEFT]]] == first_drawn - 1
-    shares = [
+    side_shares = [
         present,
         mutual,
-        *(present * np.maximum(0, 1 - abs(steps[:3]) * (4 / sizes))),
-        present & drawn_next,
+        (np.maximum(1 - abs(steps[:3]) * (4 / sizes), 0) * present).reshape(-1, count),
+        present & (drawn_next == OUTWARDS),
         parted,
-        edge_gaps < gaps,
-        present * np.where(lattices.names[neighbours] == lattices.names, lattices.names > 0, -1),
+        edge_gaps < np.minimum(gaps, far),
+        present * np.where(lattices[neighbours] == lattices, in_lattice, -1),
         present & (others == values),
         np.sign(rises),
-        _gutter_cover(across, neighbours[:2]),
-        _gutter_cover(down, neighbours[2:]),
-        [
-            phrases.turns % 2,
-            shaded,
-            _over(np.minimum, down.cover, down.first, down.last),
-            _over(np.maximum, down.cover, down.first, down.last),
-            _over(np.minimum, across.cover, across.first, across.last),
-            line_lengths[lines] / line_lengths.max(),
-            lattices.names > 0,
-            *(abs(rises[::2] + rises[1::2]) < abs(rises[::2]) / 100),
-        ],
+        gutters,
     ]
-    measured = np.concatenate([*side_lengths, lengths], dtype=np.float32) * (3 / sizes.astype(np.float32))
-    squashed = (
-        np.copysign(np.log(np.minimum(abs(measured), 6 * FAR) + 1), measured) / 2
-    )  # small lengths matter most
-    features = np.concatenate([squashed, *shares, phrases.traits.T], dtype=np.float32).T
-    return Graph(
-        features, neighbours, np.array([lines, chains, rules[UP] + 1, lattices.names]), rules, shaded, em
-    )
+    shares = [phrases.turns & 1, sights.shaded, *covers, line_lengths / line_lengths.max(), in_lattice]
+    steady = abs(rises[::2] + rises[1::2]) < abs(rises[::2]) / 100
+    squashed = _squashed(np.concatenate([*side_lengths, lengths], dtype=np.float32) * (3 / sizes))
+    features = np.concatenate([squashed, *side_shares, shares, steady, phrases.traits], dtype=np.float32)
+    groups = np.array([lines, chains, rules[UP] + 1, lattices])
+    return Graph(features, groups, neighbours, rules, rule_places, sights.shaded, em)
 
 
-def _look(starts: Floats, ends: Floats, places: Floats, em: float) -> _Axis:
-    """Each phrase's nearest neighbour before and after it, among those that share a strip with it."""
-    origin, count = starts.min(), len(starts)
-    strip = max(STRIP * em, (ends.max() - origin) / MAX_STRIPS)
-    first = ((starts - origin) / strip + 0.5).astype(np.intp)
-    last = np.maximum(first, ((ends - origin) / strip - 0.5).astype(np.intp))
-    order = places.argsort(kind="stable")
-    widths = (last - first + 1)[order]
-    offsets = widths.cumsum() - widths
-    ranks = np.arange(count).repeat(widths)
-    strips = (np.arange(len(ranks)) + (first[order] - offsets).repeat(widths)).astype(np.int16)
-    by_strip = strips.argsort(kind="stable")
-    ranked, in_order = ranks[by_strip], strips[by_strip]
-    same = in_order[1:] == in_order[:-1]
-    before, after = np.full(len(ranks), -1), np.full(len(ranks), count)
-    before[by_strip[1:]] = np.where(same, ranked[:-1], -1)
-    after[by_strip[:-1]] = np.where(same, ranked[1:], count)
-    named = np.concatenate([order, [-1]])
-    neighbours: list[Indexes] = [np.empty(count, np.intp), np.empty(count, np.intp)]
-    neighbours[0][order] = named[np.maximum.reduceat(before, offsets)]
-    neighbours[1][order] = named[np.minimum.reduceat(after, offsets)]
-    cover = np.bincount(strips, minlength=last.max() + 2)
-    return _Axis(neighbours, first, last, cover / cover.max())
+def _squashed(lengths: Floats) -> Floats:
+    """Small lengths matter most."""
+    logs = np.log(np.minimum(abs(lengths), 6 * FAR) + 1)
+    return np.copysign(logs, lengths) * 0.5
 
 
-def _over(extreme: np.ufunc, values: Floats, first: Indexes, last: Indexes) -> Floats:
-    """The least or greatest of the values in each stretch from `first` to `last`."""
-    order = (-first).argsort()  # reduceat also works through what lies between stretches, unless it runs back
-    found = np.empty(len(first), values.dtype)
-    found[order] = extreme.reduceat(values, np.array([first, last + 1]).T[order].ravel())[::2]
-    return found
-
-
-def _gutter_cover(axis: _Axis, neighbours: Indexes) -> Floats:
-    """The lowest point of the projection between each phrase and its neighbours before and after."""
-    last = np.concatenate([axis.first, axis.first[neighbours[1]]])
-    first = np.where(neighbours.ravel() < 0, last, np.concatenate([axis.last[neighbours[0]], axis.last]))
-    return _over(np.minimum, axis.cover, first, last).reshape(2, -1) * (neighbours >= 0)
+def _line_gaps(gaps: Floats) -> Floats:
+    """The usual gap between lines, and a tight one."""
+    if not len(gaps):
+        return np.zeros(2, np.float32)
+    return np.sort(gaps).take((len(gaps) // 2, len(gaps) // 10))
 
 
 def _chains(parents: Indexes) -> Indexes:
@@ -232,43 +167,35 @@ def _chains(parents: Indexes) -> Indexes:
     return parents
 
 
-def _nearest_lines(levels: Floats, uprights: Floats, x: Floats, y: Floats) -> tuple[Indexes, Floats]:
-    """For each side, the nearest line that passes each point, and that line's place, start and end."""
-    found, places = np.full((4, len(x)), -1), np.zeros((3, 4, len(x)), np.float32)
-    for side, lines, along, at in ((UP, levels[:, [1, 0, 2]], x, y), (LEFT, uprights[:, [0, 1, 3]], y, x)):
-        if len(lines):
-            place, start, end = lines.T[:, :, None]
-            passing, before = (start <= along) & (along <= end), place < at
-            numbers = np.arange(1, len(lines) + 1, dtype=np.int16)[:, None]
-            found[side] = ((passing & before) * numbers).max(axis=0) - 1
-            from_end = ((passing & ~before) * numbers[::-1]).max(axis=0)
-            found[side + 1] = np.where(from_end > 0, len(lines) - from_end, -1)
-            places[:, side : side + 2] = lines.T[:, found[side : side + 2]]
-    places[0, ::2] *= -1
-    return found, places
-
-
-def _shading(fills: Floats, x: Floats, y: Floats, near: Floats, far: float) -> tuple[Flags, Floats]:
-    """Whether each point is shaded, and its phrase's distance on each side to the edge of a shaded area."""
-    if not len(fills):
-        return np.zeros(len(x), bool), np.full(near.shape, far)
-    levels, uprights = (
-        fills[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 4),
-        fills[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 4),
-    )
-    found, places = _nearest_lines(levels[levels[:, 1].argsort()], uprights[uprights[:, 0].argsort()], x, y)
-    shaded = within(np.array([x, y]).T, fills).sum(axis=1) > 0
-    return shaded, np.where(found >= 0, places[0] - near, far)
+def _slack(left: Floats, right: Floats, chains: Indexes) -> tuple[Floats, Floats]:
+    """How far each phrase's chain reaches beyond it on both sides."""
+    chain_left, chain_right = left.copy(), right.copy()
+    np.minimum.at(chain_left, chains, left)
+    np.maximum.at(chain_right, chains, right)
+    return left - chain_left[chains], chain_right[chains] - right
 
 
 def _art_distances(art: Floats, x: Floats, y: Floats, far: float) -> Floats:
     if not len(art):
-        return np.full(len(x), far)
-    art = art[:: len(art) // MAX_ART + 1]
-    (middle_x, middle_y), (half_width, half_height) = (
-        centres(art).T[:, :, None],
-        (art[:, 2:] - art[:, :2]).T[:, :, None] / 2,
-    )
-    return (
-        np.maximum(abs(x - middle_x) - half_width, abs(y - middle_y) - half_height).min(axis=0).clip(0, far)
-    )
+        return np.full(len(x), far, np.float32)
+    left, top, right, bottom = art[:: len(art) // MAX_ART + 1].T[:, :, None]
+    outside = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom))
+    return np.maximum(outside.min(axis=0, initial=far), 0)
+
+
+def _covers(strips: Indexes, neighbours: Indexes) -> tuple[Floats, list[Floats]]:
+    """The projections' lowest points in the gutters on each side of each phrase, and their range under it."""
+    first, last = strips
+    size = last.item(last.argmax()) + 2
+    steps = np.bincount(first.ravel(), minlength=size) - np.bincount(last.ravel() + 1, minlength=size)
+    cover = steps.cumsum().astype(np.float32)
+    border = first[1].min()
+    for projection in (cover[:border], cover[border:]):
+        projection /= projection.max()
+    up, down, before, after = np.where(neighbours < 0, np.arange(first.shape[1]), neighbours)
+    starts = np.array([last[1][up], last[1], last[0][before], last[0], *first])
+    ends = np.array([first[1], first[1][down], first[0], first[0][after], *last]) + 1
+    stretches = np.array([starts, ends]).transpose(1, 2, 0)  # reduceat takes starts and ends in turn
+    lows = np.minimum.reduceat(cover, stretches.ravel())[::2].reshape(6, -1)
+    highs = np.maximum.reduceat(cover, stretches[4].ravel())[::2]
+    return lows[:4] * (neighbours >= 0), [lows[4], highs, lows[5]]

@@ -20,15 +20,13 @@ from pdfminer.psparser import literal_name
 from pdfminer.utils import apply_matrix_pt, apply_matrix_rect, decode_text
 
 from tablemill.errors import DocumentError
-from tablemill.grid import BOLD
 from tablemill.readers.pdf import paint
 from tablemill.readers.pdf.characters import TICKED, UNTICKED
-from tablemill.readers.pdf.page import HIDDEN, IMAGE, Field, Glyphs, Page, Rect
+from tablemill.readers.pdf.page import IMAGE, Field, Glyphs, Page, Rect
 
 # It logs every oddity of a file. What matters to a user is reported as a loss.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
-_MODE_LOOKS = {2: BOLD, 3: HIDDEN}  # by text rendering mode: filled and stroked, and neither
 _HIDDEN_FLAG = 2
 
 _FIELD_DEPTH = 32  # bounds the walk up a field's parents, which a damaged file may join in a ring
@@ -156,18 +154,17 @@ class _Collector(PDFTextDevice):
         advance = font.char_width(cid) * size * scaling
         box = apply_matrix_rect(matrix, (0, rise - 0.2 * size, advance, rise + 0.8 * size))
         a, b, c, d = (value * size for value in matrix[:4])
-        look = paint.font_look(str(font.fontname)) | _MODE_LOOKS.get(self.mode, 0)
-        origin, ink = apply_matrix_pt(matrix, (0, rise)), _lightness(state.ncolor, space) * (self.mode == 0)
+        style = paint.font_look(str(font.fontname)), _lightness(state.ncolor, space), self.mode
+        origin = apply_matrix_pt(matrix, (0, rise))
         for character in text:
             self.spaced, spaced = character.isspace(), self.spaced
             if not self.spaced:
-                self.rows.append((*box, *origin, a, b, math.hypot(c, d), ord(character), spaced, look, ink))
-
+                self.rows.append((*box, *origin, a, b, math.hypot(c, d), ord(character), spaced, *style))
         return advance
 
     def glyphs(self, crop: Rect, rotation: int) -> Glyphs:
-        rows = np.array(self.rows, np.float32).reshape(-1, 13)
-        across, up, sizes, codes, spaced, looks, inks = rows[:, 6:].T
+        rows = np.array(self.rows, np.float32).reshape(-1, 14)
+        across, up, sizes, codes, spaced, looks, inks, modes = rows[:, 6:].T
         return Glyphs(
             codes.astype(np.uint32),
             paint.as_shown(rows[:, :4], crop, rotation),
@@ -176,5 +173,5 @@ class _Collector(PDFTextDevice):
             paint.as_shown(rows[:, [4, 5, 4, 5]], crop, rotation)[:, :2],
             sizes,
             paint.quarter_turns(across, up, rotation),
-            looks.astype(np.intp) | paint.ink_looks(inks),
+            looks.astype(np.intp) | paint.ink_looks(inks, modes.astype(np.intp)),
         )

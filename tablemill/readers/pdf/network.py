@@ -54,7 +54,7 @@ def predict(weights: Weights, graph: Graph) -> Floats:
         return means.take(member_of, axis=0).reshape(count, -1)
 
     return 0.5 + 0.5 * np.tanh(
-        forward(weights, graph.features, np.ascontiguousarray(graph.neighbours.T), pool).T / 2
+        forward(weights, graph.features.T, np.ascontiguousarray(graph.neighbours.T), pool).T / 2
     )
 
 

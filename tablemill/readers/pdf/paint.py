@@ -16,6 +16,7 @@ from tablemill.readers.pdf.page import (
     CURVE,
     DINGBATS,
     FILL,
+    HIDDEN,
     LINE,
     MATHS,
     PALE,
@@ -39,6 +40,8 @@ WHITE_FROM = 0.985
 PALE_FROM = 0.65
 TILT = 0.06  # the slope up to which text counts as level, as on a crooked scan
 
+_SHADES, _LOOKS_BY_SHADE = np.array([PALE_FROM, WHITE_FROM]), np.array([0, PALE, PALE | WHITE])
+_LOOKS_BY_MODE = np.array([0, 0, BOLD, HIDDEN, 0])  # filled, stroked, both, neither, and the modes that clip
 _FONT_LOOKS = (
     (
         BOLD,
@@ -56,8 +59,10 @@ def font_look(name: str) -> int:
     return sum(bit for bit, pattern in _FONT_LOOKS if pattern.search(name))
 
 
-def ink_looks(lightness: Floats) -> Indexes:
-    return (lightness > WHITE_FROM) * WHITE + (lightness > PALE_FROM) * PALE
+def ink_looks(lightness: Floats, modes: Indexes) -> Indexes:
+    """The looks of text from its fill and its rendering mode."""
+    filled = _LOOKS_BY_SHADE[_SHADES.searchsorted(lightness)]
+    return np.where(modes, _LOOKS_BY_MODE.take(modes, mode="clip"), filled)
 
 
 def quarter_turns(across: Floats, up: Floats, rotation: int) -> Indexes:
@@ -69,9 +74,8 @@ def quarter_turns(across: Floats, up: Floats, rotation: int) -> Indexes:
 
 def as_shown(boxes: Floats, crop: Rect, rotation: int) -> Floats:
     """Boxes of left, bottom, right and top in PDF space, as boxes on the page as it is shown."""
-    shown = np.empty(boxes.shape, np.float32)
-    shown[:, 0], shown[:, 2] = boxes[:, 0] - crop[0], boxes[:, 2] - crop[0]
-    shown[:, 1], shown[:, 3] = crop[3] - boxes[:, 3], crop[3] - boxes[:, 1]
+    left, bottom, right, top = boxes.T
+    shown = np.array([left - crop[0], crop[3] - top, right - crop[0], crop[3] - bottom], np.float32).T
     if not rotation:
         return shown
     page = turned(np.array([0, 0, crop[2] - crop[0], crop[3] - crop[1]], np.float32), -rotation)
@@ -114,16 +118,19 @@ def path_shapes(points: Sequence[Point], fill: float | None, stroke: float | Non
     if mark := _mark(points, box, fill, stroke):
         yield *box, mark, lightness if stroke is None else stroke
         return
-    sides, bent = [], 0.0
+    sides, bent, straight = [], 0.0, 0.0
     for (x0, y0, _), (x1, y1, curved) in pairwise(points):
-        if curved or min(abs(x1 - x0), abs(y1 - y0)) > STRAIGHT:
-            bent += abs(x1 - x0) + abs(y1 - y0)
+        across, up = abs(x1 - x0), abs(y1 - y0)
+        if curved or (across > STRAIGHT and up > STRAIGHT):
+            bent += across + up
         else:
-            sides.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
-    if bent > sum(side[2] - side[0] + side[3] - side[1] for side in sides) / 2:  # more than round corners
+            straight += across + up
+            sides.append((x0, y0, x1, y1))
+    if bent > straight / 2:  # more than round corners
         yield *box, CURVE, lightness if stroke is None else stroke
         return
     if fill is not None:
         yield *box, FILL, fill
     if stroke is not None:
-        yield from ((*side, LINE, stroke) for side in sides)
+        for x0, y0, x1, y1 in sides:
+            yield min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1), LINE, stroke

@@ -10,6 +10,7 @@ import numpy as np
 
 from tablemill.grid import BOLD, ITALIC
 from tablemill.readers.pdf import characters as ch
+from tablemill.readers.pdf.openings import openings_of
 from tablemill.readers.pdf.page import (
     MATHS,
     Flags,
@@ -22,6 +23,7 @@ from tablemill.readers.pdf.page import (
     starts_of,
     turned,
 )
+from tablemill.readers.pdf.scripts import on_host_lines
 from tablemill.readers.pdf.words import BASELINE_STEP, WORD_GAP, Words
 
 # All in ems.
@@ -29,30 +31,10 @@ PHRASE_GAPS = 0.31, 0.42  # the least and most gap that ends a phrase: a little 
 SPACE_MARGIN = 1.25
 PROSE_GAP = 0.7  # between words in lower case, which justified text spreads
 ASCENT, DESCENT = 0.78, 0.22
-SCRIPT_SIZE = 0.88  # raised and lowered text is smaller than this
-SCRIPT_SHIFT = 0.65
-RAISED_FROM = 0.15
 OVERPRINT_SHIFT = 0.15
-
-MAX_LOOSE_SCRIPTS = 100  # more small words than this are small print
 
 RAISE, LOWER_AGAIN = "\x01", "\x02"  # enclose raised text
 _NEXT = "\x03"
-
-TABLE_CAPTION = re.compile(
-    r"(?:(?:supplementa\w+|appendix|annex|web)\s)?"
-    r"(?:t ?a ?b ?l ?e|tab\.|tableau|tabell[ae]?|tabel[ae]?|tabla|[cq]uadro|exhibit|schedule|"
-    r"таблица|表|표|جدول)"
-    r":?\s?(?:[a-z]{0,3}[-.]?\s?\d|[ivx]+\b|[a-z]\b|$)",
-    re.I,
-)
-FIGURE_CAPTION = re.compile(
-    r"(?:fig(?:ur[ea]|\.)?|chart|graph|gr[aá]fico|abb\w*\.?|рис\w*\.?|图|図)\s?\w?[-.]?\d", re.I
-)
-NOTE = re.compile(
-    r"(?:notes?|sources?|fuente|fonte|quelle|nota|abbreviations?|注|资料来源)\s?[:.：]|[*†‡\x01]", re.I
-)
-_OPENINGS = re.compile(f"({TABLE_CAPTION.pattern})|({FIGURE_CAPTION.pattern})|({NOTE.pattern})", re.I)
 
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,7}(?:\.[0-9]+)?[%.]?")
 
@@ -61,6 +43,8 @@ TRAITS = (
     *("characters", "words", "bold", "italic", "maths", "leader", "scripts", "table", "figure", "note"),
 )
 OPENS_WITH_DIGIT, ENDS_IN_DIGIT, DIGIT_SHARE = range(ch.DIGIT, 3 * ch.KIND_COUNT, ch.KIND_COUNT)
+OPENS_CAPTION = TRAITS.index("table")
+_STYLES = np.array([[BOLD], [ITALIC], [MATHS]])
 _ONE_HOT = np.eye(ch.KIND_COUNT, dtype=np.float32)
 
 
@@ -71,26 +55,30 @@ class Phrases:
     sizes: Floats
     turns: Indexes
     looks: Indexes
-    traits: Floats  # a column for each of TRAITS
+    traits: Floats  # a row for each of TRAITS
     first_words: Floats  # their widths
-    drawn: Indexes  # the places of its first and last word in drawing order
+    drawn: Indexes  # two rows: the places of its first and last word in drawing order
     values: Floats  # a plain number's own, and else a negative one that equal texts share
     mirrored: bool = False
 
     def __len__(self) -> int:
         return len(self.texts)
 
+    def boxes_of(self, indexes: Indexes) -> Floats:
+        """A fifth of the cost of `boxes[indexes]`."""
+        return self.boxes.T.take(indexes, axis=1).T
+
     def take(self, indexes: Indexes) -> Phrases:
-        texts = [self.texts[i] for i in indexes.tolist()]
+        texts = list(map(self.texts.__getitem__, indexes.tolist()))
         return Phrases(
-            self.boxes.take(indexes, axis=0),
+            self.boxes_of(indexes),
             texts,
             self.sizes[indexes],
             self.turns[indexes],
             self.looks[indexes],
-            self.traits.take(indexes, axis=0),
+            self.traits.take(indexes, axis=1),
             self.first_words[indexes],
-            self.drawn[indexes],
+            self.drawn.take(indexes, axis=1),
             self.values[indexes],
             self.mirrored,
         )
@@ -110,7 +98,7 @@ class Phrases:
 
 def find_phrases(words: Words, uprights: Floats) -> Phrases:
     """Join words, whatever the order they were drawn in, but not across one of the upright rules."""
-    baselines, sizes, raised = _on_host_lines(words)
+    baselines, sizes, raised = on_host_lines(words)
     lines = clusters(baselines + words.turns * 1e5, 2 * BASELINE_STEP * sizes)
     order = _reading_order(words, lines)
     lefts, rights = words.lefts[order], words.rights[order]
@@ -125,9 +113,9 @@ def find_phrases(words: Words, uprights: Floats) -> Phrases:
     spaces = (gaps > WORD_GAP) | (typed & (gaps > -0.05))
     limits = _widest_gaps(closes[:-1], opens[1:], gaps)
     breaks = (lines[1:] != lines[:-1]) | (gaps > limits) | (gaps < -1.5) | words.led[order[:-1]]
-    breaks |= _ruled_apart(
-        lefts, rights, baselines - sizes / 3, ~breaks & (words.turns[order[1:]] == 0), uprights
-    )
+    if len(uprights):
+        joined = ~breaks & (words.turns[order[1:]] == 0)
+        breaks[_ruled_apart(lefts, rights, baselines - sizes / 3, joined, uprights)] = True
 
     firsts = starts_of(breaks)
     counts = lengths_of(firsts, len(order))
@@ -135,7 +123,8 @@ def find_phrases(words: Words, uprights: Floats) -> Phrases:
     size, turns = np.maximum.reduceat(sizes, firsts), words.turns[order[firsts]]
     base = baselines[firsts]
     boxes = np.array(
-        [lefts[firsts], base - ASCENT * size, np.maximum.reduceat(rights, firsts), base + DESCENT * size]
+        [lefts[firsts], base - ASCENT * size, np.maximum.reduceat(rights, firsts), base + DESCENT * size],
+        np.float32,
     ).T
     for turn in set(turns.tolist()) - {0}:
         boxes[turns == turn] = turned(boxes[turns == turn], -turn)
@@ -144,34 +133,24 @@ def find_phrases(words: Words, uprights: Floats) -> Phrases:
     glyphs = np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)
     texts = _texts(words.codes[glyphs], lengths, spaces, breaks, raised)
     characters = np.add.reduceat(lengths, firsts)
-    owners = (np.arange(len(firsts)) * ch.KIND_COUNT).repeat(characters)
-    shares = np.bincount(owners + kinds[glyphs], minlength=len(firsts) * ch.KIND_COUNT).reshape(
-        len(firsts), -1
-    )
-    styled = (words.looks[order, None] & (BOLD, ITALIC, MATHS) > 0) * lengths[:, None]
-    styles = np.add.reduceat(styled, firsts) / characters[:, None]
+    owners = np.arange(0, len(firsts) * ch.KIND_COUNT, ch.KIND_COUNT).repeat(characters)
+    shares = np.bincount(owners + kinds[glyphs], minlength=len(firsts) * ch.KIND_COUNT)
+    styles = np.add.reduceat((words.looks[order] & _STYLES > 0) * lengths, firsts, axis=1) / characters
     others = [words.led[order[lasts]], np.logical_or.reduceat(baselines != words.baselines[order], firsts)]
-    openings = [0 if text[0].isdigit() else _opening(text) for text in texts]
-    columns = (
-        _ONE_HOT[opens[firsts]],
-        _ONE_HOT[closes[lasts]],
-        shares / characters[:, None],
-        np.log(np.array([characters, counts]).T) / 2,
+    rows = (
+        _ONE_HOT.take(opens[firsts], axis=1),
+        _ONE_HOT.take(closes[lasts], axis=1),
+        shares.reshape(len(firsts), -1).T / characters,
+        np.log([characters, counts]) / 2,
         styles,
-        np.array(others).T,
-        _ONE_HOT[openings, 1:4],
+        others,
+        _ONE_HOT[1:4].take(openings_of(texts), axis=1),
     )
-    looks = (styles[:, 0] > 0.6) * BOLD + (styles[:, 1] > 0.6) * ITALIC
-    traits = np.concatenate(columns, axis=1, dtype=np.float32)
-    drawn = np.array([np.minimum.reduceat(order, firsts), np.maximum.reduceat(order, firsts)]).T
+    looks = (styles[0] > 0.6) * BOLD + (styles[1] > 0.6) * ITALIC
+    traits = np.concatenate(rows, dtype=np.float32)
+    drawn = np.array([np.minimum.reduceat(order, firsts), np.maximum.reduceat(order, firsts)])
     widths = (rights - lefts)[firsts]
-    return Phrases(boxes.astype(np.float32), texts, size, turns, looks, traits, widths, drawn, _values(texts))
-
-
-def _opening(text: str) -> int:
-    """1 for the opening of a table's caption, 2 a figure's, 3 a note's, and else 0."""
-    match = _OPENINGS.match(text)
-    return match.lastindex or 0 if match else 0
+    return Phrases(boxes, texts, size, turns, looks, traits, widths, drawn, _values(texts))
 
 
 def _widest_gaps(closes: Indexes, opens: Indexes, gaps: Floats) -> Floats:
@@ -187,58 +166,10 @@ def _widest_gaps(closes: Indexes, opens: Indexes, gaps: Floats) -> Floats:
 
 
 def _values(texts: list[str]) -> Floats:
-    value_of = {
-        text: float(text.rstrip("%.")) if _PLAIN_NUMBER.fullmatch(text) else -index
-        for index, text in enumerate(dict.fromkeys(texts), 1)
-    }
-    return np.array([value_of[text] for text in texts], np.float32)
-
-
-def _on_host_lines(words: Words) -> tuple[Floats, Floats, Flags]:
-    """Baselines and sizes in which raised and lowered words take those of the word that they touch."""
-    baselines, sizes = words.baselines.copy(), words.sizes.copy()
-    raised = np.zeros(len(sizes), bool)
-    larger = np.maximum(sizes[1:], sizes[:-1])
-    near = (abs(words.lefts[1:] - words.rights[:-1]) < larger * 0.6) & (
-        abs(baselines[1:] - baselines[:-1]) < larger * SCRIPT_SHIFT
-    )
-
-    def attach(script: int, host: int) -> None:
-        raised[script] = baselines[host] - baselines[script] > RAISED_FROM * sizes[host]
-        baselines[script], sizes[script] = baselines[host], sizes[host]
-
-    for host in (near & (sizes[1:] < SCRIPT_SIZE * sizes[:-1])).nonzero()[0].tolist():
-        script = host + 1
-        while script < len(sizes) and _continues_script(words, host, script):
-            attach(script, host)
-            script += 1
-    for script in (near & (sizes[:-1] < SCRIPT_SIZE * sizes[1:])).nonzero()[0].tolist():
-        attach(script, script + 1)
-    for script, host in _scripts_drawn_apart(words, sizes == words.sizes):
-        attach(script, host)
-    return baselines, sizes, raised
-
-
-def _scripts_drawn_apart(words: Words, free: Flags) -> Iterable[tuple[int, int]]:
-    """Short small words that were drawn at another time than the word that they touch, and that word."""
-    sizes = words.sizes
-    small = (free & (words.lengths <= 3) & (sizes < 0.8 * middle(sizes))).nonzero()[0]
-    if not 0 < len(small) <= MAX_LOOSE_SCRIPTS:
-        return ()
-    touches = (abs(words.lefts[small, None] - words.rights) < WORD_GAP * sizes) & (
-        sizes[small, None] < SCRIPT_SIZE * sizes
-    )
-    scripts, hosts = (touches & (abs(words.baselines[small, None] - words.baselines) < sizes / 2)).nonzero()
-    return zip(small[scripts].tolist(), hosts.tolist(), strict=True)
-
-
-def _continues_script(words: Words, host: int, script: int) -> bool:
-    em = words.sizes[host]
-    return bool(
-        words.sizes[script] < SCRIPT_SIZE * em
-        and abs(words.baselines[script] - words.baselines[host]) < SCRIPT_SHIFT * em
-        and words.lefts[host] < words.lefts[script] < words.rights[script - 1] + 0.6 * em
-    )
+    value_of: dict[str, float] = dict(zip(texts, range(-len(texts), 0), strict=True))
+    for number in filter(_PLAIN_NUMBER.fullmatch, value_of):
+        value_of[number] = float(number.rstrip("%."))
+    return np.fromiter(map(value_of.get, texts), np.float32, len(texts))
 
 
 def _reading_order(words: Words, lines: Indexes) -> Indexes:
@@ -247,35 +178,31 @@ def _reading_order(words: Words, lines: Indexes) -> Indexes:
     lefts, rights, lines = words.lefts[order], words.rights[order], lines[order]
     shift = np.maximum(abs(lefts[1:] - lefts[:-1]), abs(rights[1:] - rights[:-1]))
     again = (shift < OVERPRINT_SHIFT * words.sizes[order[1:]]) & (lines[1:] == lines[:-1])
-    if not again.any():
+    if not np.count_nonzero(again):
         return order
     sums = np.add.reduceat(words.codes, words.starts)[order]
     return order[np.concatenate([[True], ~(again & (sums[1:] == sums[:-1]))])]
 
 
-def _ruled_apart(lefts: Floats, rights: Floats, ys: Floats, joined: Flags, uprights: Floats) -> Flags:
-    """Whether one of the upright rules, which come in order of x, runs between a word and the next."""
-    apart = np.zeros(len(joined), bool)
-    if len(uprights):
-        first, last = (
-            uprights[:, 0].searchsorted(rights[:-1] - 0.5),
-            uprights[:, 0].searchsorted(lefts[1:] + 0.5),
-        )
-        gaps = (joined & (last > first)).nonzero()[0]
-        counts = (last - first)[gaps]
-        pairs = gaps.repeat(counts)
-        rules = uprights[np.arange(len(pairs)) + (last[gaps] - counts.cumsum()).repeat(counts)]
-        apart[pairs[(rules[:, 1] < ys[pairs]) & (ys[pairs] < rules[:, 3])]] = True
-    return apart
+def _ruled_apart(lefts: Floats, rights: Floats, ys: Floats, joined: Flags, uprights: Floats) -> Indexes:
+    """The words that an upright rule parts from the next. The rules come in order of x."""
+    first, last = uprights[:, 0].searchsorted(rights[:-1] - 0.5), uprights[:, 0].searchsorted(lefts[1:] + 0.5)
+    gaps = (joined & (last > first)).nonzero()[0]
+    counts = (last - first)[gaps]
+    pairs = gaps.repeat(counts)
+    rules = uprights[np.arange(len(pairs)) + (last[gaps] - counts.cumsum()).repeat(counts)]
+    return pairs[(rules[:, 1] < ys[pairs]) & (ys[pairs] < rules[:, 3])]
 
 
 def _texts(codes: Indexes, lengths: Indexes, spaces: Flags, breaks: Flags, raised: Flags) -> list[str]:
-    """Decode all the words at once, with three places for signs between one word and the next."""
-    places = np.arange(len(lengths)) * 3
-    ends = lengths.cumsum() + places + 1
-    signs = np.zeros(ends[-1] + 2, np.uint32)
-    signs[np.arange(len(codes)) + (places + 1).repeat(lengths)] = codes
-    signs[ends[:-1] + 1] = np.where(breaks, ord(_NEXT), spaces * 32)
-    signs[(ends - lengths - 1)[raised]] = ord(RAISE)
-    signs[ends[raised]] = ord(LOWER_AGAIN)
-    return signs[signs > 0].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").split(_NEXT)
+    """Decode all the words at once, with the signs that enclose and follow each."""
+    following = np.empty(len(lengths), "<u4")
+    following[:-1], following[-1] = np.where(breaks, ord(_NEXT), spaces * 32), ord(_NEXT)
+    added = 2 * raised + (following > 0)
+    signs = following.repeat(lengths + added)
+    shifts = added.cumsum() - added + raised
+    signs[np.arange(len(codes)) + shifts.repeat(lengths)] = codes
+    if np.count_nonzero(raised):
+        ends = (lengths.cumsum() + shifts)[raised]
+        signs[ends - lengths[raised] - 1], signs[ends] = ord(RAISE), ord(LOWER_AGAIN)
+    return signs[:-1].tobytes().decode("utf-32-le", "surrogatepass").split(_NEXT)

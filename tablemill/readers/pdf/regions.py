@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.graph import LEFT, Graph
+from tablemill.readers.pdf.graph import Graph
 from tablemill.readers.pdf.page import Flags, Floats, Indexes, bounds, centres, clusters, inside, middle
 from tablemill.readers.pdf.phrases import Phrases
+from tablemill.readers.pdf.sights import LEFT
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same table.
 IN_TABLE = 4
@@ -43,7 +44,7 @@ def may_hold_table(phrases: Phrases, drawing: Drawing) -> bool:
     em = middle(phrases.sizes)
     lines = clusters(phrases.boxes[:, 3], 0.7 * em)
     order = (lines * 1e5 + phrases.boxes[:, 0]).argsort()
-    (left, _, right, _), lines = phrases.boxes[order].T / em, lines[order]
+    (left, _, right, _), lines = phrases.boxes_of(order).T / em, lines[order]
     apart = (lines[1:] == lines[:-1]) & ((left[1:] - right[:-1] > SET_APART) | (len(drawing.uprights) > 0))
     if len(drawing.levels) < 2 and len(drawing.fills) < 2:
         long, marker = right - left > PROSE_WIDTH, right - left < MARKER_WIDTH
@@ -55,13 +56,18 @@ def find_regions(
     phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing, page: Floats
 ) -> list[Indexes]:
     """The phrases of each candidate table."""
+    waiting = [(votes[IN_TABLE] > 0.5).nonzero()[0]]
+    if not len(waiting[0]):
+        return []
     middles, (_, _, bands, lattices) = centres(phrases.boxes), graph.groups
     # A table ends with its lattice, unless the network is sure; and a ruled row is not two tables.
-    links = np.where(lattices[graph.neighbours] == lattices, votes[:4], votes[:4] ** LATTICE_DOUBT)
-    links[LEFT:][(lattices > 0) & (bands[graph.neighbours[LEFT:]] == bands)] = 1
-    cutter = _Cutter(phrases, middles, graph, links, middles[votes[IN_TABLE] < 0.1], drawing.uprights)
+    links = votes[:4].copy()
+    if np.count_nonzero(lattices):
+        links[lattices[graph.neighbours] != lattices] **= LATTICE_DOUBT
+        links[LEFT:][(lattices > 0) & (bands[graph.neighbours[LEFT:]] == bands)] = 1
+    strangers = middles.compress(votes[IN_TABLE] < 0.1, axis=0)
+    cutter = _Cutter(phrases, middles, graph, links, strangers, drawing.uprights)
     regions: list[Indexes] = []
-    waiting = [(votes[IN_TABLE] > 0.5).nonzero()[0]]
     while waiting:
         members = waiting.pop()
         if len(members) < 2:
@@ -70,9 +76,9 @@ def find_regions(
         if cut.strength < 0.5:
             waiting += [members[~cut.before], members[cut.before]]
         else:
-            members = _without_side_text(members, phrases.turns[members] > 0, middles[members, 0], page)
-            members = _without_furniture(members, middles[members, 1], page, graph.em)
-            regions.append(inside(middles, bounds(phrases.boxes[members])).nonzero()[0])
+            members = _without_side_text(members, phrases.turns[members] > 0, middles[:, 0][members], page)
+            members = _without_furniture(members, middles[:, 1][members], page, graph.em)
+            regions.append(inside(middles, bounds(phrases.boxes_of(members))).nonzero()[0])
     return regions
 
 
@@ -107,40 +113,45 @@ class _Cutter:
 
     def weakest(self, members: Indexes, axis: int) -> _Cut:
         """The valley in the members' projection whose links have the least mean vote."""
-        boxes = self.phrases.boxes[members]
-        trim = 0.2 * axis * self.phrases.sizes[members]  # the boxes of tightly set lines overlap
-        starts, ends = boxes[:, axis] + trim, boxes[:, axis + 2] - trim
+        boxes = self.phrases.boxes_of(members)
+        starts, ends = boxes[:, axis], boxes[:, axis + 2]
+        if axis:  # the boxes of tightly set lines overlap
+            trim = 0.2 * self.phrases.sizes[members]
+            starts, ends = starts + trim, ends - trim
         order = starts.argsort()
         reach, following = np.maximum.accumulate(ends[order]), starts[order]
-        gaps = (following[1:] > reach[:-1]).nonzero()[0]
-        if not len(gaps):
+        before = (following[1:] > reach[:-1]).nonzero()[0] + 1
+        if not len(before):
             return _Cut(1.0, starts > 0)
-        sides = slice(0, LEFT) if axis else slice(LEFT, None)
-        targets = self.graph.neighbours[sides, members]
-        blocks, places = following[gaps + 1].searchsorted(self.middles[:, axis]), self.middles[targets, axis]
+        sides, middles = slice(0, LEFT) if axis else slice(LEFT, None), self.middles[:, axis]
+        targets = self.graph.neighbours[sides].take(members, axis=1)
+        blocks, places = following[before].searchsorted(middles), middles[targets]
         own, theirs = blocks[members], blocks[targets]
         crossing = (targets >= 0) & (own != theirs) & (places > following[0]) & (places < reach[-1])
         low, high = np.minimum(own, theirs)[crossing], np.maximum(own, theirs)[crossing]
-        valleys = _Valleys(reach[gaps], following[gaps + 1], gaps + 1, low, high)
-        strengths = valleys.total(self.links[sides, members][crossing]) / np.maximum(valleys.total(None), 1)
-        strengths[np.minimum(valleys.before, len(members) - valleys.before) <= 2] *= WEAK_LINK
+        valleys = _Valleys(reach[before - 1], following[before], before, low, high)
+        votes = self.links[sides].take(members, axis=1)[crossing]
+        strengths = valleys.total(votes) / np.maximum(valleys.total(None), 1)
+        strengths[(before <= 2) | (before >= len(members) - 2)] *= WEAK_LINK
         if axis:
-            ours, others = self.graph.groups[-1, members], self.graph.groups[-1, targets]
-            shared = valleys.total(((ours == others) & (ours > 0))[crossing]) > 0
-            boxed = valleys.total(((ours > 0) & (others > 0))[crossing]) > 0
-            limits = np.where(shared, np.inf, np.where(boxed, LATTICES_APART, TABLES_APART))
-            self._overrule(strengths, valleys, limits, bounds(boxes), len(members))
+            blanks = (valleys.ends - valleys.starts) / self.graph.em
+            too_wide = blanks > LATTICES_APART
+            if np.count_nonzero(too_wide):
+                ours, others = self.graph.groups[-1, members], self.graph.groups[-1, targets]
+                shared = valleys.total(((ours == others) & (ours > 0))[crossing]) > 0
+                boxed = valleys.total(((ours > 0) & (others > 0))[crossing]) > 0
+                too_wide &= ~shared & (boxed | (blanks > TABLES_APART))
+            self._overrule(strengths, valleys, too_wide, bounds(boxes), len(members))
         weakest = strengths.argmin()
         return _Cut(float(strengths[weakest]), own <= weakest)
 
     def _overrule(
-        self, strengths: Floats, valleys: _Valleys, limits: Floats, box: Floats, count: int
+        self, strengths: Floats, valleys: _Valleys, too_wide: Flags, box: Floats, count: int
     ) -> None:
         """Correct the votes on the valleys between lines by what plainly stands in them."""
-        blanks = (valleys.ends - valleys.starts) / self.graph.em
-        between = np.sort(self.strangers[inside(self.strangers, box), 1])
+        between = np.sort(self.strangers[:, 1][inside(self.strangers, box)])
         intruders = between.searchsorted(valleys.ends) - between.searchsorted(valleys.starts)
-        parted = (strengths - STRANGER_VOTE * intruders < 0.5) | (blanks > limits)
+        parted = (strengths - STRANGER_VOTE * intruders < 0.5) | too_wide
         # Only just weak enough, so that tables side by side are cut apart first.
         strengths[parted] = np.minimum(strengths[parted], 0.49)
         for valley in ((strengths < 0.5) & (intruders == 0)).nonzero()[0].tolist():
@@ -149,14 +160,15 @@ class _Cutter:
                 (box[0] < x) & (x < box[2]) & (top < valleys.starts[valley]) & (bottom > valleys.ends[valley])
             )
             # A row of headings or totals is no table by itself, though it stands in a box of its own.
-            lone = {0: valleys.before[0], len(blanks) - 1: count - valleys.before[-1]}.get(valley, 0)
-            if through.sum() >= BINDING_RULES or (lone >= FULL_ROW and blanks[valley] < LONE_ROW_REACH):
+            lone = {0: valleys.before[0], len(strengths) - 1: count - valleys.before[-1]}.get(valley, 0)
+            close = valleys.ends[valley] - valleys.starts[valley] < LONE_ROW_REACH * self.graph.em
+            if np.count_nonzero(through) >= BINDING_RULES or (lone >= FULL_ROW and close):
                 strengths[valley] = 1
 
 
 def _without_side_text(members: Indexes, sideways: Flags, xs: Floats, page: Floats) -> Indexes:
     """Leave out the running head or page number that stands sideways beside a table set across the page."""
-    if sideways.all() or not sideways.any():
+    if not 0 < np.count_nonzero(sideways) < len(members):
         return members
     margin, upright = MARGIN * (page[2] - page[0]), xs[~sideways]
     outer = (xs < min(page[0] + margin, upright.min())) | (xs > max(page[2] - margin, upright.max()))
@@ -167,7 +179,7 @@ def _without_furniture(members: Indexes, ys: Floats, page: Floats, em: float) ->
     """Leave out a running head or foot: a few words in the page's margin, well away from the rest."""
     margin = MARGIN * (page[3] - page[1])
     for outer in (ys < min(ys.min() + em, page[1] + margin), ys > max(ys.max() - em, page[3] - margin)):
-        few = 0 < outer.sum() <= min(3, len(ys) / 8)
+        few = 0 < np.count_nonzero(outer) <= min(3, len(ys) / 8)
         if few and abs(ys[~outer] - ys[outer].mean()).min() > FURNITURE_GAP * em:
             return _without_furniture(members[~outer], ys[~outer], page, em)
     return members

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pdf.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
-from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.graph import DOWN, LEFT, RIGHT, UP, Graph
+from tablemill.readers.pdf.graph import Graph
 from tablemill.readers.pdf.page import Floats, Indexes, bounds, group_bounds, starts_of
 from tablemill.readers.pdf.phrases import Phrases
+from tablemill.readers.pdf.sights import DOWN, LEFT
 
 ROWS, COLUMNS = 0, 1
 
@@ -22,8 +22,6 @@ MAX_SPAN = 200  # bands searched on each side of a cell
 
 
 class Cells(NamedTuple):
-    """In order of row and column."""
-
     members: Indexes  # the phrases, cell by cell and in reading order
     starts: Indexes  # in `members`
     ranges: Indexes  # first row, first column, last row and last column
@@ -31,7 +29,7 @@ class Cells(NamedTuple):
 
 
 def find_cells(
-    phrases: Phrases, graph: Graph, votes: Floats, drawing: Drawing, rows: Bands, columns: Bands
+    phrases: Phrases, graph: Graph, votes: Floats, lines: Floats, rows: Bands, columns: Bands
 ) -> Cells:
     ranges = np.array([rows.first, columns.first, rows.last, columns.last]).T
     slots = np.full((len(rows.starts), len(columns.starts)), -1)
@@ -46,22 +44,23 @@ def find_cells(
 
     members = np.lexsort((phrases.boxes[:, 0], graph.groups[0], owners))
     starts = starts_of(owners[members[1:]] != owners[members[:-1]])
-    heads, boxes = owners[members[starts]], group_bounds(phrases.boxes[members], starts)
-    ranges = ranges[heads]
-    if (slots < 0).any():
-        wishes = np.maximum.reduceat(votes[[SPANS_ROWS, SPANS_COLUMNS]].T[members], starts)
-        rules = graph.rules[:, members[starts]]
-        rules[DOWN] = np.maximum.reduceat(graph.rules[DOWN, members], starts)
-        _Spreader(slots >= 0, ranges, boxes, wishes, rules.T, drawing, (rows, columns), graph.em).spread()
+    heads, boxes = owners[members[starts]], group_bounds(phrases.boxes_of(members), starts)
+    ranges = ranges.take(heads, axis=0)
+    if np.count_nonzero(slots < 0):
+        wishes = np.maximum.reduceat(votes[SPANS_ROWS : SPANS_COLUMNS + 1].take(members, axis=1).T, starts)
+        rules = graph.rules.take(members[starts], axis=1)
+        rules[DOWN] = np.maximum.reduceat(graph.rules[DOWN][members], starts)
+        _Spreader(slots >= 0, ranges, boxes, wishes, rules.T, lines, (rows, columns), graph.em).spread()
     return Cells(members, starts, ranges, boxes)
 
 
 def _spanning_groups(graph: Graph, votes: Floats, ranges: Indexes) -> list[list[int]]:
     """The phrases that lie over a cut, each with those that the network puts in its cell."""
-    wide = (ranges[:, :2] != ranges[:, 2:]).any(axis=1)
+    top, left, bottom, right = ranges.T
+    wide = (top != bottom) | (left != right)
     group_of = {index: [index] for index in wide.nonzero()[0].tolist()}
-    spanning = votes[[SPANS_ROWS, SPANS_ROWS, SPANS_COLUMNS, SPANS_COLUMNS]]
-    partners = np.take_along_axis(spanning, graph.neighbours, axis=1)
+    spanning = votes.take((SPANS_ROWS, SPANS_ROWS, SPANS_COLUMNS, SPANS_COLUMNS), axis=0)
+    partners = spanning.take(graph.neighbours + np.arange(0, spanning.size, len(wide))[:, None])
     likely = ((spanning + partners) > 0.8) | wide | wide[graph.neighbours]
     sides, sources = ((votes[:4] > 0.5) & (graph.neighbours >= 0) & likely).nonzero()
     for source, target in zip(sources.tolist(), graph.neighbours[sides, sources].tolist(), strict=True):
@@ -76,9 +75,9 @@ def _claim(slots: Indexes, ranges: Indexes, group: list[int]) -> int:
     """Give a group the free slots that it lies over, or else put it in the cell that is there."""
     top, left, bottom, right = bounds(ranges[group]).tolist()
     free = slots[top : bottom + 1, left : right + 1] < 0
-    if not free.any():
+    if not (room := np.count_nonzero(free)):
         return int(slots[top, left])
-    if not free.all():
+    if room < free.size:
         row, column = divmod(int(free.argmax()), free.shape[1])
         width = int(free[row, column:].cumprod().sum())
         height = int(free[row:, column : column + width].all(axis=1).cumprod().sum())
@@ -97,7 +96,7 @@ class _Spreader:
     boxes: Floats
     wishes: Floats  # the network's belief that each cell spans rows, and columns
     rules: Indexes  # the nearest on each side
-    drawing: Drawing
+    lines: Floats  # the place, start and end of each rule
     bands: tuple[Bands, Bands]
     em: float
 
@@ -108,7 +107,7 @@ class _Spreader:
             firsts, lasts = self.ranges[:, axis], self.ranges[:, axis + 2]
             likely = (self.wishes[:, axis] > 0.5) | (firsts != lasts)
             # A rule that parts the cells beside this one but stops short of it shows a span too.
-            ruled = np.append(0, self.bands[axis].ruled.cumsum())
+            ruled = np.concatenate([[0], self.bands[axis].ruled]).cumsum()
             gapped = (ruled[ceilings] - ruled[floors] == ceilings - floors) & (ceilings > floors)
             for cell in order[(likely | gapped)[order]].tolist():
                 self._spread(cell, axis, int(floors[cell]), int(ceilings[cell]), likely[cell])
@@ -116,10 +115,9 @@ class _Spreader:
     def _between_rules(self, axis: int) -> tuple[Indexes, Indexes]:
         """The first and last band that each cell can reach without crossing a rule."""
         bands = self.bands[axis]
-        lines, sides = (self.drawing.uprights, [LEFT, RIGHT]) if axis else (self.drawing.levels, [UP, DOWN])
-        before, after = self.rules[:, sides].T
-        places = np.append((bands.starts + bands.ends).searchsorted(2 * lines[:, 1 - axis]), 0)
-        floors, ceilings = places[before], np.where(after < 0, len(bands.starts), places[after]) - 1
+        before, after = self.rules.T[2 * axis : 2 * axis + 2]
+        places = (bands.starts + bands.ends).searchsorted(2 * self.lines[0])
+        floors, ceilings = places[before] * (before >= 0), places[after] - 1
         return np.minimum(floors, self.ranges[:, axis]), np.maximum(ceilings, self.ranges[:, axis + 2])
 
     def _spread(self, cell: int, axis: int, floor: int, ceiling: int, likely: bool) -> None:
@@ -127,9 +125,9 @@ class _Spreader:
         first, last = span[axis], span[axis + 2]
         taken = (self.taken.T if axis else self.taken)[:, span[1 - axis] : span[3 - axis] + 1]
         low, high = first, last
-        while low > max(floor, first - MAX_SPAN) and not taken[low - 1].any():
+        while low > max(floor, first - MAX_SPAN) and not np.count_nonzero(taken[low - 1]):
             low -= 1
-        while high < min(ceiling, last + MAX_SPAN) and not taken[high + 1].any():
+        while high < min(ceiling, last + MAX_SPAN) and not np.count_nonzero(taken[high + 1]):
             high += 1
         if (low, high) == (first, last):
             return
@@ -153,10 +151,10 @@ class _Spreader:
         """The columns of a short rule just under a heading."""
         rule, row = self.rules[cell, DOWN], self.ranges[cell, 2]
         ends = self.bands[ROWS].ends
-        if rule < 0 or row + 1 >= len(ends) or self.drawing.levels[rule, 1] > ends[row + 1]:
+        if rule < 0 or row + 1 >= len(ends) or self.lines[0, rule] > ends[row + 1]:
             return None
         middles = (self.bands[COLUMNS].starts + self.bands[COLUMNS].ends) / 2
-        first, last = middles.searchsorted(self.drawing.levels[rule, [0, 2]]).tolist()
+        first, last = middles.searchsorted(self.lines[1:, rule]).tolist()
         fits = low <= first < last <= high + 1 and last - first < len(middles)
         return (first, last - 1) if fits else None
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.grid import BOLD
+from tablemill.readers.pdf.openings import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pdf.page import Flags, Floats, clusters, middle, touching
-from tablemill.readers.pdf.phrases import FIGURE_CAPTION, NOTE, TABLE_CAPTION, Phrases
+from tablemill.readers.pdf.phrases import Phrases
 from tablemill.readers.pdf.regions import MARGIN
 from tablemill.readers.pdf.text import finished, joined
 
@@ -63,6 +65,21 @@ def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, pag
     )
 
 
+def picture_caption(phrases: Phrases, box: Floats, em: float, page: Floats) -> str:
+    """The table's caption that a picture has, or "". With no table in sight, it must be beyond doubt."""
+    free = np.ones(len(phrases), bool)
+    above, below = (
+        list(islice(_lines(phrases, free, box, em, page, way), MAX_CAPTION_LINES + 1)) for way in (-1, 1)
+    )
+    if any(line.gap < CAPTION_REACH and FIGURE_CAPTION.match(line.text) for line in above[:1] + below[:1]):
+        return ""
+    caption = _caption_above(above[:MAX_CAPTION_LINES])
+    if 0 < len(caption) < len(above) and above[len(caption)].gap <= LINE_GAP:  # it is in a paragraph of prose
+        caption = []
+    text = _text(caption or _caption_below(below))
+    return "" if MENTION.match(text) else text
+
+
 def _depth(lines: list[Line]) -> float:
     return sum(line.gap + line.size for line in lines)
 
@@ -85,27 +102,37 @@ def _lines(phrases: Phrases, free: Flags, box: Floats, em: float, page: Floats, 
     chosen = (free & (distances > -em / 2) & (phrases.turns == 0)).nonzero()[0]
     lines = clusters(distances[chosen], em / 3)
     order = np.lexsort((left[chosen], lines))
-    columns = (
-        column[chosen[order]].tolist()
-        for column in (left, right, distances, phrases.sizes, phrases.looks, top)
-    )
-    margin, reached = MARGIN * (page[3] - page[1]), 0.0
-    table_left, _, table_right, _ = box.tolist()
-    for _, group in groupby(
-        zip(lines[order].tolist(), chosen[order].tolist(), *columns, strict=True), lambda p: p[0]
-    ):
-        stretches: list[list[tuple]] = []
-        for part in group:
-            if not stretches or part[2] - stretches[-1][-1][3] > SIDE_GAP * em:
-                stretches.append([])
-            stretches[-1].append(part)
-        parts = [p for s in stretches if s[0][2] < table_right and s[-1][3] > table_left - em for p in s]
-        if parts:
-            *_, distance, size, look, y = parts[0]
-            text = phrases.line(part[1] for part in parts)
-            in_margin = not page[1] + margin < y + size / 2 < page[3] - margin
-            yield Line(text, (distance - reached) / em, size / em, bool(look & BOLD), in_margin)
+    chosen, lines = chosen[order], lines[order]
+    items = zip(*(values.tolist() for values in (lines, chosen, left[chosen], right[chosen])), strict=True)
+    (table_left, _, table_right, _), (_, page_top, _, page_bottom) = box.tolist(), page.tolist()
+    margin, reached = MARGIN * (page_bottom - page_top), 0.0
+    for _, line in groupby(items, itemgetter(0)):
+        if own := _over_table(line, table_left - em, table_right, SIDE_GAP * em):
+            distance, size = distances.item(own[0]), phrases.sizes.item(own[0])
+            in_margin = not page_top + margin < top.item(own[0]) + size / 2 < page_bottom - margin
+            bold = bool(phrases.looks.item(own[0]) & BOLD)
+            yield Line(phrases.line(own), (distance - reached) / em, size / em, bold, in_margin)
             reached = distance + size
+
+
+def _over_table(
+    line: Iterable[tuple[int, int, float, float]], left: float, right: float, gap: float
+) -> list[int]:
+    """The phrases of those stretches of a line that reach between `left` and `right`.
+
+    Each comes as its line, its index and its two ends, in order from the left.
+    """
+    own: list[int] = []
+    reached = -np.inf
+    for _, index, start, end in line:
+        if start - reached > gap:
+            if reached <= left:
+                own = []
+            if start >= right:
+                return own
+        own.append(index)
+        reached = end
+    return own if reached > left else []
 
 
 def _caption_above(lines: list[Line]) -> list[Line]:

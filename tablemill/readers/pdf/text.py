@@ -44,6 +44,11 @@ def _in_reading_order(line: str) -> str:
     return _LEFT_TO_RIGHT.sub(lambda run: run[0][::-1], line)[::-1].translate(_MIRRORED)
 
 
+def is_finished(text: str) -> bool:
+    """Whether a line as drawn plainly needs no more work, as most do."""
+    return text.isascii() and RAISE not in text and text[0] != "$"
+
+
 def finished(text: str) -> tuple[str, str]:
     """The text that a reader sees, and its footnote marks."""
     marks = ""

@@ -13,7 +13,7 @@ MAX_MARKS = 600  # more are the points of a plot
 
 def drawn_marks(page: Page) -> list[Field]:
     boxes, kinds = page.shapes[:, :4], page.shapes[:, 4]
-    if not 0 < (kinds >= BOX).sum() <= MAX_MARKS:
+    if not 0 < np.count_nonzero(kinds >= BOX) <= MAX_MARKS:
         return []
     frames, sides = boxes[kinds == BOX], boxes[:, 2:] - boxes[:, :2]
     inked = (sides.max(axis=1) <= MARK_SIZES[1]) & (sides.min(axis=1) > 2) & (page.shapes[:, 5] < PALE_FROM)

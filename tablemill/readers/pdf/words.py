@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from tablemill.readers.pdf.page import (
     FILL,
     HIDDEN,
     IMAGE,
-    LINE,
     PALE,
     SLANTED,
     WHITE,
@@ -32,6 +30,7 @@ from tablemill.readers.pdf.page import (
     within,
 )
 from tablemill.readers.pdf.ticks import drawn_marks
+from tablemill.readers.pdf.typed import find_typed_rules
 
 # All in ems.
 WORD_GAP = 0.19  # the narrowest space of tightly set text; kerning stays below it
@@ -42,8 +41,6 @@ WATERMARK_SIZE = 3  # pale text this much larger than the page's own is a waterm
 FIELD_ADVANCE = 0.45  # the width given to each character typed into a form field
 
 MAX_BACKDROPS = 500  # that white text is looked for on; a page with more has one behind everything
-
-_TYPED_RULE = re.compile(r"[-_=─━═+┼]{5,}|[|│┃║]|\.{4,}|[…·]{2,}")
 
 
 class Words(NamedTuple):
@@ -66,19 +63,13 @@ def find_words(page: Page) -> tuple[Words, Floats]:
     """The page's words, and as shapes the rules that were typed."""
     fields = page.fields + drawn_marks(page)
     glyphs = _with_fields(page.glyphs, fields) if fields else page.glyphs
-    if (glyphs.turns == SLANTED).any():
+    if np.count_nonzero(glyphs.turns == SLANTED):
         glyphs = _stood_up(glyphs)
     shown = _visible_runs(glyphs, page)[glyphs.runs]
-    typed, leader, rules = _typed_rules(glyphs, shown)
+    typed, leader, rules = find_typed_rules(glyphs, shown)
     kept = (shown & ~typed).nonzero()[0]
-    runs, boxes, spaced = glyphs.runs[kept], glyphs.boxes.take(kept, axis=0), glyphs.spaced[kept]
-    baselines = glyphs.origins[:, 1].copy()
-    turns, sizes = glyphs.turns[runs], glyphs.sizes[runs]
-    for turn in set(glyphs.turns.tolist()) - {0, SLANTED}:
-        boxes[turns == turn] = turned(boxes[turns == turn], turn)
-        on_turn = glyphs.turns == turn
-        baselines[on_turn] = turned(glyphs.origins[on_turn][:, [0, 1, 0, 1]], turn)[:, 1]
-    lefts, rights, baselines = boxes[:, 0], boxes[:, 2], baselines[runs]
+    runs, spaced = glyphs.runs[kept], glyphs.spaced[kept]
+    turns, sizes, (lefts, rights, baselines) = glyphs.turns[runs], glyphs.sizes[runs], _upright(glyphs, kept)
     breaks = (
         spaced[1:]
         | (lefts[1:] - rights[:-1] > WORD_GAP * sizes[1:])
@@ -87,21 +78,18 @@ def find_words(page: Page) -> tuple[Words, Floats]:
         | (turns[1:] != turns[:-1])
     )
     codes = repaired(glyphs.codes[kept], glyphs.looks[runs])
-    backwards = is_right_to_left(codes) if codes.max(initial=0) >= 0x590 else np.zeros(1, bool)
-    if backwards.any():  # each letter is placed by itself, as files hold them in either order
+    backwards = is_right_to_left(codes)
+    if np.count_nonzero(backwards):  # each letter is placed by itself, as files hold them in either order
         breaks |= backwards[1:] | backwards[:-1]
         alone = np.append(True, ~backwards[1:] | (lefts[1:] != lefts[:-1]))
         places = np.arange(len(codes))
         lefts = lefts - 0.01 * (places - np.maximum.accumulate(places * alone))  # a ligature's later letters
-    echo = _echoes(codes, lefts, rights) & ~breaks
-    if echo.any():
-        once = np.concatenate([[True], ~echo])
-        kept, runs, codes, lefts, rights, baselines = (
-            a[once] for a in (kept, runs, codes, lefts, rights, baselines)
-        )
-        breaks = breaks[~echo]
+    if len(echoes := _echoes(codes, lefts, rights, breaks)):
+        kept, runs, codes = np.delete(kept, echoes), np.delete(runs, echoes), np.delete(codes, echoes)
+        lefts, rights, baselines, sizes = np.delete([lefts, rights, baselines, sizes], echoes, axis=1)
+        breaks = np.delete(breaks, echoes - 1)
     starts = starts_of(breaks)[: len(kept)]
-    lengths = lengths_of(starts, len(kept))[: len(starts)]
+    lengths = lengths_of(starts, len(kept))
     first = runs[starts]
     words = Words(
         codes,
@@ -110,7 +98,7 @@ def find_words(page: Page) -> tuple[Words, Floats]:
         lefts[starts],
         np.maximum.reduceat(rights, starts),
         baselines[starts],
-        np.maximum.reduceat(glyphs.sizes[runs], starts),
+        np.maximum.reduceat(sizes, starts),
         glyphs.turns[first],
         glyphs.looks[first],
         glyphs.spaced[kept[starts]],
@@ -119,11 +107,24 @@ def find_words(page: Page) -> tuple[Words, Floats]:
     return words, rules
 
 
-def _echoes(codes: Indexes, lefts: Floats, rights: Floats) -> Flags:
+def _upright(glyphs: Glyphs, chosen: Indexes) -> tuple[Floats, Floats, Floats]:
+    """The left, right and baseline of these glyphs, each on the page turned so that it stands upright."""
+    runs = glyphs.runs[chosen]
+    lefts, rights = glyphs.boxes[:, 0][chosen], glyphs.boxes[:, 2][chosen]
+    baselines = glyphs.origins[:, 1][runs]
+    for turn in set(glyphs.turns.tolist()) - {0, SLANTED}:
+        own = (glyphs.turns[runs] == turn).nonzero()[0]
+        lefts[own], _, rights[own], _ = turned(glyphs.boxes[chosen[own]], turn).T
+        baselines[own] = turned(glyphs.origins[runs[own]][:, [0, 1, 0, 1]], turn)[:, 1]
+    return lefts, rights, baselines
+
+
+def _echoes(codes: Indexes, lefts: Floats, rights: Floats, breaks: Flags) -> Indexes:
     """Glyphs that print the one before again, to fake bold. The letters of a ligature share one box."""
-    shift = abs(lefts[1:] - lefts[:-1])
-    echo = (codes[1:] == codes[:-1]) & (shift < (rights - lefts)[1:] / 5)
-    return echo & ((shift > 0) | ~np.isin(codes[1:], list(b"flt"))) if echo.any() else echo
+    again = ((codes[1:] == codes[:-1]) & ~breaks).nonzero()[0] + 1
+    shifts, letters = abs(lefts[again] - lefts[again - 1]), codes[again]
+    ligature = (shifts == 0) & ((letters == ord("f")) | (letters == ord("l")) | (letters == ord("t")))
+    return again[(shifts < (rights[again] - lefts[again]) / 5) & ~ligature]
 
 
 def _stood_up(glyphs: Glyphs) -> Glyphs:
@@ -163,10 +164,10 @@ def _visible_runs(glyphs: Glyphs, page: Page) -> Flags:
         & (sizes > 0.5)
         & inside(glyphs.origins, (-1, -1, page.width + 1, page.height + 1))
     )
-    if not (looks & (HIDDEN | PALE)).any():
+    if not np.count_nonzero(looks & (HIDDEN | PALE)):
         return shown
     hidden = looks & HIDDEN > 0
-    if hidden[glyphs.runs].mean() < 0.5:  # more is the recognised text of a scan
+    if 2 * np.count_nonzero(hidden[glyphs.runs]) < len(glyphs.runs):  # more is the recognised text of a scan
         shown &= ~hidden
     shown &= ~((looks & PALE > 0) & (sizes > WATERMARK_SIZE * middle(sizes[glyphs.runs])))
     white = (looks & WHITE > 0).nonzero()[0]
@@ -176,59 +177,6 @@ def _visible_runs(glyphs: Glyphs, page: Page) -> Flags:
         middles = glyphs.origins[white] + np.outer(sizes[white], (0.2, -0.3))
         shown[white] &= within(middles, backdrops).any(axis=1)
     return shown
-
-
-def _typed_rules(glyphs: Glyphs, shown: Flags) -> tuple[Flags, Flags, Floats]:
-    """Which glyphs draw rules or leaders, which of them are leaders, and the rules as shapes."""
-    typed, leader = np.zeros(len(shown), bool), np.zeros(len(shown) + 1, bool)
-    text = (
-        np.where(shown & (glyphs.codes < 0x3000), glyphs.codes, 32)
-        .astype("<u2")
-        .tobytes()
-        .decode("utf-16-le")
-    )
-    rules, bars = [], []
-    likely = any(sign in text for sign in ("....", "-----", "_____", "=====", *"|│┃║─━═…·"))
-    for match in _TYPED_RULE.finditer(text) if likely else ():
-        start, end = match.span()
-        boxes = glyphs.boxes[start:end]
-        if end - start == 1:
-            bars.append(start)
-        elif match[0][0] in ".…·":
-            end -= _is_decimal_point(glyphs, text, end - 1)
-            typed[start:end] = leader[start:end] = True
-        else:
-            rules += _dashed_rules(boxes, typed[start:end], match[0])
-    if bars:  # a bar is a rule where others stand in line with it
-        xs = glyphs.boxes[bars, 0].round()
-        _, which, counts = np.unique(xs, return_inverse=True, return_counts=True)
-        for bar in np.array(bars)[counts[which] >= 4].tolist():
-            left, top, right, bottom = glyphs.boxes[bar].tolist()
-            reach = (bottom - top) / 4
-            rules.append(((left + right) / 2, top - reach, (left + right) / 2, bottom + reach, LINE, 0))
-            typed[bar] = True
-    return typed, leader, np.array(rules, np.float32).reshape(-1, 6)
-
-
-def _is_decimal_point(glyphs: Glyphs, text: str, dot: int) -> bool:
-    """Whether a leader's last dot stands apart from it and begins a number, as in `.... .25`."""
-    if not text[dot + 1 : dot + 2].isdigit() or glyphs.spaced[dot + 1]:
-        return False
-    before, own, after = glyphs.boxes[dot - 1 : dot + 2]
-    return bool(own[0] - before[2] > abs(after[0] - own[2]) + 1)
-
-
-def _dashed_rules(boxes: Floats, typed: Flags, text: str) -> list[tuple[float, ...]]:
-    """Rules from dashes that touch. Dashes that stand apart are empty cells, and stay text."""
-    height = boxes[0, 3] - boxes[0, 1]
-    starts = starts_of(abs(boxes[1:, 0] - boxes[:-1, 2]) > height / 4)
-    rules: list[tuple[float, ...]] = []
-    for start, length in zip(starts.tolist(), lengths_of(starts, len(boxes)).tolist(), strict=True):
-        if length >= 5:
-            y = boxes[start, 1] + height * (0.9 if text[start] == "_" else 0.55)
-            rules.append((boxes[start, 0], y, boxes[start + length - 1, 2], y, LINE, 0))
-            typed[start : start + length] = True
-    return rules
 
 
 def _with_fields(glyphs: Glyphs, fields: list[Field]) -> Glyphs:

@@ -6,7 +6,6 @@ import ctypes
 import threading
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,9 @@ class PdfiumDocument:
             box = raw.FS_RECTF()
             raw.FPDF_GetPageBoundingBox(page, box)
             crop, rotation = (box.left, box.bottom, box.right, box.top), raw.FPDFPage_GetRotation(page)
-            objects = list(map(calls.page_object, repeat(page), range(raw.FPDFPage_CountObjects(page))))
+            objects = list(
+                calls.page_objects(range(raw.FPDFPage_CountObjects(page)), calls.as_argument(page))
+            )
             glyphs = glyphs_of(text_page, crop, rotation)
             if drops_text(text_page, glyphs.codes, objects):
                 return self._second_reader.page(number)
