@@ -37,9 +37,14 @@ def write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> Non
 
 def sheet_name(wanted: str, taken: set[str]) -> str:
     stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", wanted).strip() or "Sheet"
-    name, copy = stem[:XLSX_NAME_LENGTH], 1
+    name, copy = _cut(stem, XLSX_NAME_LENGTH), 1
     while name.lower() in taken:
         copy += 1
-        name = f"{stem[: XLSX_NAME_LENGTH - len(str(copy)) - 1]} {copy}"
+        name = f"{_cut(stem, XLSX_NAME_LENGTH - len(str(copy)) - 1)} {copy}"
     taken.add(name.lower())
     return name
+
+
+def _cut(text: str, length: int) -> str:
+    """Excel counts in UTF-16, where an emoji is two."""
+    return text.encode("utf-16-le", "replace")[: 2 * length].decode("utf-16-le", "ignore")

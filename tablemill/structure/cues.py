@@ -120,7 +120,8 @@ def _means(sums: Floats, slot_count: NDArray[np.intp]) -> Floats:
 def _arrangement(found: Corners, shown: int) -> Floats:
     """How each line's cells are merged, repeated and numbered, and whether the labels so far suffice."""
     cells, under, texts = found.cells[:, :shown], found.cells[:, 1 : shown + 1], found.texts[:, :shown]
-    paths, has_under = texts.cumsum(axis=1), under != 0
+    has_under = under != 0
+    paths = (texts * 31 ** (cells != 0).cumsum(axis=1)).cumsum(axis=1)  # hashes the labels so far, in order
     distinct, with_next, distinct_texts, pairs, covering, filled_in, distinct_paths = _distinct_counts(
         cells, cells * (cells == under), texts, (cells << 32 | under) * has_under, cells * has_under,
         under * (cells == 0), paths,

@@ -312,3 +312,11 @@ def test_documents_built_together_come_out_as_they_do_alone(documents):
     readings, model = [Reading("html", held) for held in documents], tablemill.LabelModel.built_in()
     alone = [cells(build_tables(reading, model)) for reading in readings]
     assert list(map(cells, build_all(readings * 10, model))) == alone * 10
+
+
+def test_the_same_labels_in_another_order_are_another_row():
+    (table,) = tablemill.extract(
+        b"From,To,Trips,Fare,Share\nRome,Rome,739,686,432\nRome,Oslo,604,292,679\n"
+        b"Oslo,Rome,759,699,538\nOslo,Oslo,147,522,191\n"
+    )
+    assert next(cell.row_labels for cell in table.cells() if cell.text == "604") == ("Rome", "Oslo")

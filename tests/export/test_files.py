@@ -43,3 +43,9 @@ def test_a_failure_leaves_the_earlier_file(tmp_path):
         files.write_file(path, BATCH.schema, failing())
     assert parquet.read_table(path).to_pylist() == BATCH.to_pylist() * 2
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_sheet_name_is_cut_to_what_excel_counts(tmp_path):
+    path = tmp_path / f"{'🌱' * 20}.xlsx"
+    files.write_file(path, BATCH.schema, [BATCH])
+    assert openpyxl.load_workbook(path).sheetnames == ["🌱" * 15]

@@ -82,6 +82,8 @@ def test_language():
 @pytest.mark.parametrize(
     ("page", "title"),
     [
+        (f"<h1>Shop</h1>{SEEDS}<h2>Seeds<table><tr><td><img src=a.gif></table></h2>{SEEDS}", "Seeds"),
+        (f"<p><b>Seeds</b></p><?php one() ?><?php two() ?>{SEEDS}", "Seeds"),
         (f"<h1>Shop</h1><div>{SEEDS}<p><h2>Seeds</h2></div><div><p>{PROSE}</p>{SEEDS}</div>", "Seeds"),
         (f"<div><h1>Shop</h1><h2>Seeds</h2></div><div>{SEEDS}</div><p>{PROSE}</p>{SEEDS}", "Seeds"),
         (f"<h1>Shop</h1><h2>Seeds<sup>1</sup></h2><p>{PROSE}</p>{SEEDS}<h2>Tools</h2>", "Seeds"),

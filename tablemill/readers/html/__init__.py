@@ -53,7 +53,7 @@ def _read_genuine(
     contexts = root.of_nodes([table.node for table in kept])
     heading_text = cache(lambda node: read_block(node, root).text if node else "")
     with_tables = holders(tables) | {table.node.mem_id for table in tables}
-    for table, context, heading in zip(kept, contexts, nearest_headings(kept, with_tables), strict=True):
+    for table, context, heading in zip(kept, contexts, nearest_headings(kept), strict=True):
         grid = reader.read(table, context)
         if not len(grid):  # all hidden by the style sheet, so a script or a rule that is not simple shows it
             grid = reader.read(table, Context.root(""))

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from tablemill.grid import BOLD, Grid
 from tablemill.readers.html.context import Context
-from tablemill.readers.html.rows import TableElement, tag_ids
+from tablemill.readers.html.rows import TableElement, holders, tag_ids
 from tablemill.readers.html.text import fold, read_content
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -39,9 +39,9 @@ class Line(NamedTuple):
     is_bold: bool
 
 
-def nearest_headings(kept: list[TableElement], nesting: Container[int]) -> Iterator[LexborNode | None]:
+def nearest_headings(kept: list[TableElement]) -> Iterator[LexborNode | None]:
     """For each kept table, the last heading before it that is not inside another."""
-    kept_ids = {table.node.mem_id for table in kept}
+    kept_ids, nesting = {table.node.mem_id for table in kept}, holders(kept)
     heading = None
     for table in kept:
         earlier = _headings_before(table.node, kept_ids, nesting)
@@ -60,7 +60,7 @@ def _headings_before(
                 node = node.last_child
         if node.mem_id in kept_ids:
             return
-        if is_sibling and node.first_child is not None:
+        if is_sibling and node.is_element_node:
             yield from [inner for inner in node.traverse() if inner.tag_id in _HEADING_TAG_IDS][::-1]
 
 
@@ -117,7 +117,7 @@ def _neighbours(node: LexborNode, direction: str, nesting: Container[int]) -> It
             return
         else:
             node = beside
-            if not node.is_comment_node and node.text_lexbor().strip():
+            if (node.is_element_node or node.is_text_node) and node.text_lexbor().strip():
                 steps = 0
                 yield node
 
