@@ -26,13 +26,15 @@ def read(source: Source, options: ReadOptions) -> Reading:
     outline = page.outline(tree, glance.has_table_role(source.data))
     tables = find_tables(outline.tables)
     detect(tables)
-    reading = Reading("html", language=page.language(tree))
+    reading = Reading("html")
     _read_genuine(reading, tree, tables, outline.css, source.url)
     reading.rejected_count = len(tables) - len(reading.grids)
     if options.keep_rejected:
         reader = GridReader(base_url(tree, source.url), {table.node.mem_id for table in tables})
         context = Context.root("")
         reading.rejected = [reader.read(table, context) for table in tables if table.confidence < GENUINE]
+    if reading.grids or reading.rejected:
+        reading.language = page.language(tree)
     if not tables:
         reading.remarks.append(glance.why_no_tables(source.data))
     elif not reading.grids:
