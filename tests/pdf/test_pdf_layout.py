@@ -105,6 +105,50 @@ def test_prose_lists_and_contents_are_not_tables(sheet):
     assert sheet.rows() == []
 
 
+def _typed(sheet, lines, font):
+    top = sheet.prose(80) + 24
+    for number, line in enumerate(lines):
+        for x, text in zip((72, 150, 240), line, strict=True):
+            sheet.text(x, top + 11 * number, text, font, 9)
+    sheet.prose(top + 11 * len(lines) + 24)
+    return top
+
+
+@pytest.mark.parametrize(("font", "tables"), [("Courier", 0), ("Times-Roman", 1)])
+def test_comments_in_a_typewriter_font_are_code(sheet, font, tables):
+    fares = {"ADULT": 450, "CHILD": 225, "BICYCLE": 100, "CAR": 1800, "LORRY": 5200}
+    _typed(sheet, [(name, f"= {pence}", f"# one {name.lower()}") for name, pence in fares.items()], font)
+    assert len(sheet.rows()) == tables
+
+
+def test_counts_in_a_typewriter_font_are_a_table(sheet):
+    kinds = ("cars", "vans", "bikes", "dogs", "prams")
+    rows = (
+        ("", "2021", "2022"),
+        *((f"# of {kind}", f"{n * 311}", f"{n * 47}") for n, kind in enumerate(kinds, 3)),
+    )
+    top = _typed(sheet, rows, "Courier")
+    for y in (top - 9, top + 3, top + 59):
+        sheet.line(70, y, 270, y)
+    assert len(sheet.rows()) == 1
+
+
+@pytest.mark.parametrize(("caption", "tables"), [("", 0), ("Table 3. What to bring", 1)])
+def test_lists_side_by_side_are_a_table_only_with_a_caption(sheet, caption, tables):
+    top = sheet.prose(80) + 40
+    sheet.text(72, top - 20, caption)
+    lists = (
+        "Wear Coat Boots Gloves/Carry Tickets Lunch Map/Leave Drones Kites Stoves/Spot Seals Terns Gannets"
+    )
+    for column, (title, *items) in enumerate(map(str.split, lists.split("/"))):
+        sheet.text(72 + 115 * column, top, title, "Helvetica-Bold", 11)
+        for line, item in enumerate(items, 1):
+            sheet.text(72 + 115 * column, top + 14.3 * line, "•", size=11)
+            sheet.text(88.5 + 115 * column, top + 14.3 * line, item, size=11)
+    sheet.prose(top + 80)
+    assert len(sheet.rows()) == tables
+
+
 def test_a_bar_chart_is_not_a_table(sheet):
     for step in range(6):
         sheet.text(95, 303 - 30 * step, str(20 * step), size=8, align="right")

@@ -14,6 +14,7 @@ from tablemill.readers.pdf.cuts import BELONGS, Bands, find_columns, find_rows
 from tablemill.readers.pdf.drawing import Drawing, find_drawing
 from tablemill.readers.pdf.graph import build_graph
 from tablemill.readers.pdf.hints import Hints
+from tablemill.readers.pdf.listings import is_code, is_lists
 from tablemill.readers.pdf.page import Flags, Floats, Indexes, Page, View, bounds
 from tablemill.readers.pdf.phrases import Phrases, find_phrases
 from tablemill.readers.pdf.regions import IN_TABLE, find_regions, may_hold_table
@@ -112,6 +113,7 @@ def _add_parts(
         if part.genuine:
             around = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
             part.grid.caption, part.grid.heading, part.grid.notes = around[:3]
+            part.genuine = bool(hints or around.caption) or not _is_listing(part, phrases)
     layout.parts += _in_reading_order(parts)
 
 
@@ -142,6 +144,15 @@ def _cut(
     convincing = grid.confidence > (SUSPECT_CONFIDENCE if suspect else 0.5) and len(columns.starts) > 1
     genuine = len(grid) > 0 and (sure or convincing)
     return Part(grid, view, box, page_box, graph.em, rows, columns, members, genuine)
+
+
+def _is_listing(part: Part, phrases: Phrases) -> bool:
+    if np.count_nonzero(part.columns.ruled):
+        return False
+    texts = [phrases.texts[index] for index in part.members.tolist()]
+    if is_code(texts, phrases.boxes_of(part.members), len(part.rows.starts)):
+        return True
+    return not np.count_nonzero(part.rows.ruled) and is_lists(part.grid)
 
 
 def _in_reading_order(parts: list[Part]) -> list[Part]:
