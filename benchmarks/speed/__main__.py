@@ -23,7 +23,7 @@ from benchmarks.speed.ways import OURS, WAYS
 from benchmarks.speed.workloads import WORKLOADS
 
 FEW = 0.1  # the share of a set that stands for start-up; enough to load all that is loaded on first use
-SLOW_PEERS = ("pymupdf4llm", "warcio + read_html, default")
+SLOW_PEERS = ("pymupdf4llm", "warcio + read_html, default")  # each takes a minute, and so gets one round
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "NO_GCE_CHECK": "true"}
 
 
@@ -58,18 +58,16 @@ def time_once(way, inputs, scratch):
     return Timing(*json.loads(result.read_text())[1:], cost.peak_mb)
 
 
-def measure(workload, corpus, rounds, copies, sample, scratch):
+def measure(workload, corpus, rounds, copies, scratch):
     """For each way, its CPU milliseconds a unit, the units that this is taken over, and its peak memory."""
     files = sorted((corpus / workload.corpus_set / "input").iterdir())
     whole = place(workload, files, 1, scratch / "whole")
     inputs = {OURS: place(workload, files, copies, scratch / "copies") if copies > 1 else whole}
     for peer in workload.peers:
-        if not find_spec(WAYS[peer][0]):
-            click.echo(f"  {peer} is not installed")
-        elif peer in SLOW_PEERS and sample:
-            inputs[peer] = place(workload, files[:: max(len(files) // sample, 1)], 1, scratch / peer)
-        else:
+        if find_spec(WAYS[peer][0]):
             inputs[peer] = whole
+        else:
+            click.echo(f"  {peer} is not installed")
     timings = {way: [] for way in inputs}
     for turn in range(rounds):  # in turns, so that a busy spell of the machine falls on all alike
         for way in inputs:
@@ -95,21 +93,14 @@ def _summary(timings, units):
     type=click.IntRange(1),
     help="Give tablemill each document this often. Steadier, but its caches have then seen the documents.",
 )
-@click.option(
-    "--sample",
-    default=10,
-    show_default=True,
-    type=click.IntRange(0),
-    help="About how many documents the slowest peers get, for one round; 0 for all.",
-)
 @click.option("--json", "json_path", type=click.Path(path_type=Path), help="Also write the figures here.")
-def main(corpus, only, rounds, copies, sample, json_path):
+def main(corpus, only, rounds, copies, json_path):
     figures = {}
     for name in only or WORKLOADS:
         workload = WORKLOADS[name]
         click.echo(name)
         with tempfile.TemporaryDirectory() as scratch:
-            figures[name] = found = measure(workload, corpus, rounds, copies, sample, Path(scratch))
+            figures[name] = found = measure(workload, corpus, rounds, copies, Path(scratch))
         for way, cost in found.items():
             click.echo(
                 f"  {way:28}{cost['cpu_ms']:9.2f} CPU-ms a {workload.unit} over {cost['units']:5}"
