@@ -15,7 +15,7 @@ Ints = NDArray[np.int32]
 
 # Bits of Grid.styles. They are plain ints because IntFlag arithmetic is too slow to do for every cell.
 HEADING = 1  # marked up as a heading, such as <th>
-HEADS_COLUMN = 2  # the author says that it heads a column: <thead>, scope="col", a tagged PDF's head
+HEADS_COLUMN = 2  # the author says that it heads a column: <thead> or scope="col"
 HEADS_ROW = 4  # the author says that it heads a row: scope="row"
 FOOTER = 8  # stands in the table's foot: <tfoot>
 BOLD = 16

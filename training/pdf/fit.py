@@ -67,10 +67,10 @@ def _batches(sets: Sequence[tuple[Sequence[Example], float]], rng: np.random.Gen
         yield features, neighbours, groups, answers, weights
 
 
-def _loss(weights: Weights, features, neighbours, groups, answers, importance):  # type: ignore[no-untyped-def]
+def _loss(weights: Weights, features, neighbours, groups, answers, importance):
     sizes = jnp.zeros(GROUPS * BATCH).at[groups].add(1.0)[groups][:, :, None]
 
-    def pool(state):  # type: ignore[no-untyped-def]
+    def pool(state):
         sums = jnp.zeros((GROUPS * BATCH, SUMMARY)).at[groups].add(state[:, None, :])
         return (sums[groups] / sizes).reshape(BATCH, -1)
 
@@ -84,7 +84,7 @@ def fit(start: Weights, sets: Sequence[tuple[Sequence[Example], float]], steps: 
     optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, b2=0.99, weight_decay=0.03))
 
     @jax.jit
-    def step(weights, state, batch):  # type: ignore[no-untyped-def]
+    def step(weights, state, batch):
         loss, slopes = jax.value_and_grad(_loss)(weights, *batch)
         changes, state = optimiser.update(slopes, state, weights)
         return optax.apply_updates(weights, changes), state, loss

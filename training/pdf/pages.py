@@ -121,7 +121,7 @@ class PageMaker:
             y, misses = y + height, misses + (not height)
         return y
 
-    def _place(self, block, x: float, y: float, width: float, bottom: float) -> float:  # type: ignore[no-untyped-def]
+    def _place(self, block, x: float, y: float, width: float, bottom: float) -> float:
         part = Canvas(owner=Owner(-next(self.numbers)))
         height = block(self.look, part, width)
         if y + height > bottom or any(not -3 < t.x < width + 3 - t.font.width(t.text) for t in part.texts):

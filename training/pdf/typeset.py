@@ -121,9 +121,8 @@ class Setter:
 
     def _room(self, entry: Entry) -> tuple[float, float]:
         inset = (self.style.pad + entry.depth * self.style.indent) * self.em
-        return self.xs[entry.left] + inset, self.xs[entry.right + 1] - self.xs[
-            entry.left
-        ] - inset - self.style.pad * self.em
+        left, right = self.xs[entry.left], self.xs[entry.right + 1]
+        return left + inset, right - left - inset - self.style.pad * self.em
 
     def _lines(self, entry: Entry) -> list[str]:
         if self.is_upwards(entry):

@@ -37,9 +37,7 @@ class Word(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Region:
     box: Rect
-    genuine: (
-        bool  # or else a rejected candidate; a lone row is also left out unless another page continues it
-    )
+    genuine: bool  # or else rejected; a lone row is also left out unless another page continues it
     grid: Grid  # what stands on this page, before parts are joined
     cells: list[Rect]  # for each of the grid's cells, the slots that it covers
     cuts: list[Rect]  # lines between rows and between columns, as boxes with no thickness
@@ -105,7 +103,6 @@ def _rects(boxes: Floats) -> list[Rect]:
 def _words(layout: Layout) -> list[Word]:
     if layout.phrases is None:
         return []
-
     texts = ("".join(finished(joined([text]))) for text in layout.phrases.texts)
     return list(map(Word, _rects(layout.phrases.boxes), texts, layout.scores.astype(float).round(3).tolist()))
 
