@@ -18,9 +18,9 @@ from google.cloud import bigquery
 
 from schemas import bigquery as sql
 from schemas.arrow import SCHEMAS
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.storage import is_local
 from transforms.folder import OutputFolder
-from transforms.storage import is_local
 
 STAGING_LIFE = timedelta(days=1)  # in case the load is killed before it drops its staging tables
 

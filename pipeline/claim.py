@@ -10,9 +10,9 @@ from typing import Any
 
 from pipeline.job import Job
 from schemas.arrow import SCHEMAS
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.storage import is_local
 from transforms.folder import CLAIM, STATE, SUCCESS, SUMMARIES, OutputFolder, is_own
-from transforms.storage import is_local
 
 _ADVICE = "choose another --output, or pass --overwrite"
 

@@ -15,8 +15,8 @@ from apache_beam.options.pipeline_options import (
 )
 
 from pipeline.job import Job
-from tablemill.errors import TablemillError
-from transforms.storage import is_local
+from tablemill.core.errors import TablemillError
+from tablemill.storage import is_local
 
 
 def check_dataflow(job: Job, options: PipelineOptions) -> None:

@@ -14,9 +14,9 @@ import pyarrow as pa
 
 from pipeline.job import Job
 from pipeline.report import report_html
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.version import VERSION
 from tablemill.export.files import write_csv
-from tablemill.version import VERSION
 from transforms.batch import ABANDONED
 from transforms.folder import METRICS, REPORT, STAGING, SUCCESS, UNMATCHED_LABELS, OutputFolder, unit_of
 from transforms.tally import Tally

@@ -10,9 +10,9 @@ from itertools import islice
 
 from pipeline.job import Sources
 from pipeline.manifests import read_manifest
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.storage import Entry, Missing, is_local, storage
 from transforms.folder import OutputFolder
-from transforms.storage import Entry, Missing, is_local, storage
 from transforms.unit import Input
 
 ENTRIES_TRIED = 200  # of a manifest, before concluding that its base is wrong or its files are gone

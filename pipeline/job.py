@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from schemas.rows import stable_id
-from tablemill.version import VERSION
+from tablemill.core.version import VERSION
 from transforms.batch import Settings
 from transforms.folder import OutputFolder
 from transforms.unit import UNIT_BYTES

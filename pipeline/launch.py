@@ -18,7 +18,7 @@ from pipeline.dag import build
 from pipeline.dataflow import check_dataflow, describe_job, explained_faults
 from pipeline.job import Job
 from pipeline.runners import is_local_runner, runner_name
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from transforms.tables import CHILDREN_PER_THREAD
 
 DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam does not know its short name

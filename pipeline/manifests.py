@@ -14,8 +14,8 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from tablemill.archives.stream import GZIP_MAGIC
-from tablemill.errors import TablemillError
-from transforms.storage import Missing, absolute, is_local, storage
+from tablemill.core.errors import TablemillError
+from tablemill.storage import Missing, absolute, is_local, storage
 from transforms.unit import Input
 
 Header = tuple[str, list[str]]  # the separator and the column names

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 import pyarrow as pa
 from pyarrow import parquet
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.storage import is_local, storage
 from transforms.folder import OutputFolder, part
-from transforms.storage import is_local, storage
 
 
 @contextmanager

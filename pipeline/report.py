@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from markupsafe import Markup
 
 from pipeline.parts import open_part
-from tablemill.table import Cell
+from tablemill.core.table import Cell
 from tablemill.views.grid import Window, preview_html
 from tablemill.views.templates import render
 from transforms.folder import OutputFolder

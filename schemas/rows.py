@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from schemas.arrow import CELLS, COUNT, DOCUMENTS, TABLES, TEXT, TEXTS
-from tablemill.errors import DocumentError
-from tablemill.grid import Grid
-from tablemill.limits import check_expanded
-from tablemill.table import ROLE_NAMES, Paths, Table
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import Grid
+from tablemill.core.limits import check_expanded
+from tablemill.core.table import ROLE_NAMES, Paths, Table
 
 ID_BYTES = 12  # no collision is to be expected among a trillion documents
 SLICE_BYTES = 16 * 2**20

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import click
 
-from pipeline.cli import main
+from tablemill.cli import main
 
 WIDTH = 100
 

@@ -1,4 +1,4 @@
-"""Write the locale facts that values need: python scripts/locales.py > tablemill/values/locales.json
+"""Write the locale facts that values need: python scripts/locales.py > tablemill/text/locales.json
 
 They come from the Unicode CLDR, through Babel. Loading them at run time takes a fifth of a second.
 """

@@ -7,14 +7,14 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from tablemill.core.errors import TablemillError
+from tablemill.core.limits import MAX_DOCUMENT_BYTES
+from tablemill.core.reading import ReadOptions, Source
+from tablemill.core.table import Table
+from tablemill.core.version import VERSION
 from tablemill.engine import build_tables
-from tablemill.errors import TablemillError
 from tablemill.labels import LabelModel
-from tablemill.limits import MAX_DOCUMENT_BYTES
 from tablemill.readers import read
-from tablemill.readers.reading import ReadOptions, Source
-from tablemill.table import Table
-from tablemill.version import VERSION
 
 Location = str | os.PathLike[str]
 

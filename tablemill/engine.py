@@ -9,14 +9,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.reading import Reading
+from tablemill.core.table import Paths, Role, Table, Values
 from tablemill.labels import LabelModel
 from tablemill.labels.naming import name_labels
-from tablemill.readers.reading import Reading
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
-from tablemill.table import Paths, Role, Table, Values
 from tablemill.values.reader import Texts, read_values
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tablemill.api import load_source
+from tablemill.core.errors import DocumentError
+from tablemill.core.reading import ReadOptions
+from tablemill.core.table import Table
 from tablemill.engine import build_tables
-from tablemill.errors import DocumentError
 from tablemill.labels import LabelModel
 from tablemill.labels.examples import Example, MarkedCell, MarkedTable, locate, mark
 from tablemill.labels.wording import spelling_key
 from tablemill.readers import read
-from tablemill.readers.reading import ReadOptions
-from tablemill.table import Table
 
 Key = tuple[str, tuple[str, ...], tuple[str, ...]]
 

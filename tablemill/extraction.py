@@ -13,15 +13,15 @@ import numpy as np
 
 from tablemill.api import load_source
 from tablemill.archives import Document, read_documents
+from tablemill.core.errors import DocumentError, TablemillError
+from tablemill.core.formats import sniff
+from tablemill.core.limits import check_expanded
+from tablemill.core.reading import Reading, ReadOptions, Source
+from tablemill.core.table import Table
 from tablemill.engine import build_tables
-from tablemill.errors import DocumentError, TablemillError
-from tablemill.isolation import Child
 from tablemill.labels import LabelModel
-from tablemill.limits import check_expanded
 from tablemill.readers import read
-from tablemill.readers.formats import sniff
-from tablemill.readers.reading import Reading, ReadOptions, Source
-from tablemill.table import Table
+from tablemill.workers.child import Child
 
 
 class Found(NamedTuple):

@@ -25,12 +25,12 @@ import numpy as np
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from tablemill.readers.decoding import decode
+from tablemill.core.trees import Trees
 from tablemill.readers.html import page
 from tablemill.readers.html.detection import GENUINE, MODEL_PATH, candidates
 from tablemill.readers.html.features import FEATURES
 from tablemill.readers.html.rows import find_tables
-from tablemill.trees import Trees
+from tablemill.text.decoding import decode
 from training import trees
 
 LABELS = Path(__file__).with_name("html_detection_labels.csv")

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from tablemill.core.trees import Trees
 from tablemill.linking import MIN_SCORE, MODEL_PATH, Link, Linker
 from tablemill.linking.evidence import FEATURES, weigh
 from tablemill.linking.register import Register
 from tablemill.linking.words import parse
-from tablemill.trees import Trees
 from training import trees
 
 FOLDS = 5

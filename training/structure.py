@@ -18,15 +18,15 @@ import numpy as np
 
 from benchmarks.judging import Judge
 from tablemill.api import load_source
+from tablemill.core.reading import ReadOptions
+from tablemill.core.trees import Trees
 from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
-from tablemill.readers.reading import ReadOptions
 from tablemill.structure.corners import Floats
 from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, stub_features
 from tablemill.structure.cuts import HEAD_TREES, STUB_TREES, Cutters, find_cuts
 from tablemill.structure.layout import lay_out
-from tablemill.trees import Trees
 from training import trees
 from training.structure_examples import (
     Example,

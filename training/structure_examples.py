@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tablemill.grid import HEADING, HEADS_COLUMN, HEADS_ROW, Grid
+from tablemill.core.grid import HEADING, HEADS_COLUMN, HEADS_ROW, Grid
+from tablemill.core.reading import ReadOptions, Source
 from tablemill.readers import read
-from tablemill.readers.reading import ReadOptions, Source
 from tablemill.structure.layout import Layout, lay_out
 from tablemill.values.spelling import WORDS
 

@@ -9,7 +9,7 @@ from random import Random
 
 import numpy as np
 
-from tablemill.grid import BOLD, HEADING, HEADS_COLUMN, HEADS_ROW, SHADED, Grid, GridCell
+from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN, HEADS_ROW, SHADED, Grid, GridCell
 from tablemill.structure.layout import lay_out
 from tablemill.values.spelling import NUMBER, WORDS
 from training.structure_examples import MARKUP, Example, names_first

@@ -1,4 +1,4 @@
-"""Fit boosted trees with LightGBM, in the form that tablemill.trees reads."""
+"""Fit boosted trees with LightGBM, in the form that tablemill.core.trees reads."""
 
 from __future__ import annotations
 

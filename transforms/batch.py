@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from tablemill.isolation import Limits
-from tablemill.readers.reading import ReadOptions
+from tablemill.core.reading import ReadOptions
+from tablemill.workers.child import Limits
 from transforms.tally import Tally
 
 T = TypeVar("T")

@@ -18,12 +18,12 @@ from zlib_ng import gzip_ng
 from schemas.rows import DocumentRow, stable_id
 from tablemill.archives import Document
 from tablemill.archives.stream import GZIP_MAGIC
-from tablemill.errors import DocumentError
-from tablemill.isolation import Child
+from tablemill.core.errors import DocumentError
+from tablemill.core.formats import sniff
+from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers import read
-from tablemill.readers.formats import sniff
 from tablemill.readers.html.glance import without_tables
-from tablemill.readers.reading import Reading, ReadOptions, Source
+from tablemill.workers.child import Child
 from transforms.batch import BATCH_BYTES, Batch, Settings
 from transforms.tally import Tally
 

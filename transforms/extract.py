@@ -7,11 +7,11 @@ import time
 from functools import lru_cache
 
 from schemas.rows import DocumentRow, Rows, to_rows
+from tablemill.core.errors import DocumentError
+from tablemill.core.table import Table
 from tablemill.engine import build_all
-from tablemill.errors import DocumentError
-from tablemill.isolation import Child
 from tablemill.labels import LabelModel
-from tablemill.table import Table
+from tablemill.workers.child import Child
 from transforms.batch import Batch
 from transforms.detect import Detected, unpickle
 from transforms.tally import SLOWEST_KEPT, Tally

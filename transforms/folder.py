@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from schemas.arrow import SCHEMAS
-from tablemill.errors import TablemillError
-from transforms.storage import Missing, Storage, storage
+from tablemill.core.errors import TablemillError
+from tablemill.storage import Missing, Storage, storage
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Any, ClassVar, TypeVar
 
-from tablemill.isolation import Child, Limits
+from tablemill.workers.child import Child, Limits
 
 T = TypeVar("T")
 

@@ -14,11 +14,11 @@ import apache_beam as beam
 
 from schemas.rows import stable_id
 from tablemill.archives import Document, PassedOver, read_documents
-from tablemill.errors import DocumentError
+from tablemill.core.errors import DocumentError
+from tablemill.storage import Missing, Unavailable, is_local, storage
 from transforms.batch import ABANDONED, BATCH_BYTES, BATCH_DOCUMENTS, PROVISIONAL, READ, REUSED, Batch, Step
 from transforms.detect import Screened, screen
 from transforms.folder import OutputFolder
-from transforms.storage import Missing, Unavailable, is_local, storage
 from transforms.tally import Tally
 from transforms.unit import Input, weight
 

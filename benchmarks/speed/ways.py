@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def run(folder):
-    from pipeline.cli import main
+    from tablemill.cli import main
 
     with tempfile.TemporaryDirectory() as output:
         main(["run", str(folder), "--output", output, "--workers", "1"], standalone_mode=False)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from tablemill.archives.records import MAX_LINE_BYTES, Gap, Record, is_archive, read_records
 from tablemill.archives.responses import declared_charset, decode_body, parse_response
 from tablemill.archives.stream import Damage, Seekable, Unpacked
-from tablemill.errors import DocumentError
-from tablemill.limits import MAX_DOCUMENT_BYTES, check_size
-from tablemill.readers.formats import HEAD_BYTES, sniff
+from tablemill.core.errors import DocumentError
+from tablemill.core.formats import HEAD_BYTES, sniff
+from tablemill.core.limits import MAX_DOCUMENT_BYTES, check_size
 
 # Enough for any HTTP head, and the start of the body after it.
 LOOK_BYTES = 2**17

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 
 
 def check_not_input(output: Path, inputs: Iterable[str | Path | None]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tablemill.table import Cell, Table
+from tablemill.core.table import Cell, Table
 
 # A terminal obeys these, XML forbids them, or (the overrides) they reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")

@@ -9,7 +9,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.export import replacing
 from tablemill.export.spreadsheet import (
     FORMULA_START,

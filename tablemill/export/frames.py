@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from tablemill.core.grid import Ints
+from tablemill.core.table import LabelPath, Paths, Role, Table
 from tablemill.export.long import KINDS, LongForm
-from tablemill.grid import Ints
-from tablemill.table import LabelPath, Paths, Role, Table
 from tablemill.values.spelling import FILLER, spellings
 
 try:

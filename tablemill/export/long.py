@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from tablemill.core.table import Paths, Role, Table
 from tablemill.labels.wording import spelling_key
-from tablemill.table import Paths, Role, Table
 
 Columns = dict[str, list[Any]]
 

@@ -6,7 +6,7 @@ import re
 from datetime import date
 from typing import Any
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_TEXT_LENGTH, XLSX_NAME_LENGTH = 1_048_576, 16_384, 32_767, 31
 FIRST_EXCEL_YEAR = 1900

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import click
 
+from tablemill.core.table import Cell, Table
 from tablemill.export.display import counted, depth, in_frame, printable
-from tablemill.table import Cell, Table
 
 GAP = 2  # spaces between columns
 WIDEST_COLUMN = 60  # or one long cell would pad every line

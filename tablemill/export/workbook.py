@@ -10,11 +10,11 @@ from typing import IO, Any
 
 import xlsxwriter
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.table import Cell, Role, Table
 from tablemill.export.display import depth, in_frame, printable
 from tablemill.export.spreadsheet import FIRST_EXCEL_YEAR, XLSX_COLUMNS, XLSX_ROWS, sheet_name, write_cell
 from tablemill.extraction import Found
-from tablemill.table import Cell, Role, Table
 
 NARROWEST_COLUMN, WIDEST_COLUMN = 8, 50  # characters
 MOST_DECIMALS = 10  # that a number format shows

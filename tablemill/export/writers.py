@@ -13,12 +13,12 @@ from html import escape
 from itertools import groupby, islice
 from typing import IO, Any
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.table import Cell, LabelPath, Role, Table
 from tablemill.export.display import printable
 from tablemill.export.long import KINDS, Columns, LongForm
 from tablemill.export.spreadsheet import inert
 from tablemill.extraction import Found
-from tablemill.table import Cell, LabelPath, Role, Table
 
 JSON_VERSION = 1
 RECORDS_AT_ONCE = 200

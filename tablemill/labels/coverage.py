@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from tablemill.core.table import Paths, Role, Table
 from tablemill.labels.definitions import COLUMNS
-from tablemill.table import Paths, Role, Table
 
 # A crawl's unmatched labels are endless. Past twice this many, the rarest are forgotten.
 MOST_KEPT = 5000

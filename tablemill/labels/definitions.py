@@ -7,11 +7,11 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.formats import SEPARATORS
 from tablemill.labels.label import Label
 from tablemill.labels.wording import spelling_key
-from tablemill.readers.decoding import decode
-from tablemill.readers.formats import SEPARATORS
+from tablemill.text.decoding import decode
 
 COLUMNS = ("table_type", "axis", "canonical", "variant")
 OPTIONAL_COLUMN = "value_type"

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tablemill.errors import TablemillError
-from tablemill.table import LabelPath, Role, Table
+from tablemill.core.errors import TablemillError
+from tablemill.core.table import LabelPath, Role, Table
 
 FORMAT_VERSION = 1
 LOCATORS = ("source_index", "sheet", "page")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.labels.definitions import read_definitions
 from tablemill.labels.examples import MarkedTable, find_examples, marks_of
 from tablemill.labels.label import Label

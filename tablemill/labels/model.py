@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.labels.index import Index
 from tablemill.labels.label import Label
 

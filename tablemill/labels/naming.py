@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tablemill.core.table import Dispute, LabelPath
 from tablemill.labels.index import Index, Match, Names
 from tablemill.labels.label import Label
 from tablemill.labels.similarity import ALIAS, EXACT, FIRM
 from tablemill.labels.wording import spelling_key, words_of
-from tablemill.table import Dispute, LabelPath
 
 # A table is of a type if, in one direction, it has this share of the type's names...
 SHARE_OF_THE_TYPE = 0.4

@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.trees import Trees
 from tablemill.linking.evidence import FEATURES, weigh
 from tablemill.linking.register import Register
 from tablemill.linking.words import parse, readings
-from tablemill.trees import Trees
 
 MODEL_PATH = Path(__file__).with_name("model.json")
 MIN_SCORE = 0.65  # a wrong link credits the wrong body, while a missing one only leaves a name unsorted

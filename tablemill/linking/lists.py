@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from tablemill.errors import DocumentError, TablemillError
-from tablemill.limits import check_slots
-from tablemill.readers.formats import OLE_MAGIC, ZIP_MAGIC
-from tablemill.readers.reading import Source
+from tablemill.core.errors import DocumentError, TablemillError
+from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC
+from tablemill.core.limits import check_slots
+from tablemill.core.reading import Source
 from tablemill.readers.sheets import open_workbook
 from tablemill.readers.sheets.dialects import records_of
 from tablemill.readers.sheets.workbook import damage_reported

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tablemill.core.table import LabelPath
 from tablemill.export.files import PATH_SEPARATOR
-from tablemill.table import LabelPath
 
 CELL_COLUMNS = (
     *("table_id", "page", "row_index", "column_index", "row_span", "role", "text", "number", "unit", "date"),

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from tablemill.errors import DocumentError
-from tablemill.limits import check_size, check_slots
-from tablemill.readers.formats import READERS, sniff
-from tablemill.readers.reading import Reading, ReadOptions, Source
+from tablemill.core.errors import DocumentError
+from tablemill.core.formats import READERS, sniff
+from tablemill.core.limits import check_size, check_slots
+from tablemill.core.reading import Reading, ReadOptions, Source
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

@@ -7,8 +7,8 @@ import re
 import sys
 from collections.abc import Mapping
 
-from tablemill.errors import TablemillError
-from tablemill.readers.reading import ReadOptions
+from tablemill.core.errors import TablemillError
+from tablemill.core.reading import ReadOptions
 
 _PAGES = re.compile(r"0*([1-9]\d{0,8})\s*(?:([-–])\s*(\d{0,9}))?")
 

@@ -14,11 +14,10 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, UnprocessableEntity
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.export.display import printable
 from tablemill.export.writers import FORMATS, MEDIA_TYPES, write
 from tablemill.extraction import Extraction, Extractor, Found
-from tablemill.isolation import Child
 from tablemill.readers.typed_options import read_options
 from tablemill.server.examples import Examples
 from tablemill.server.guards import refuse_strangers, restrict
@@ -26,6 +25,7 @@ from tablemill.server.uploads import Upload, Uploads
 from tablemill.views.figure import figure_html
 from tablemill.views.inspection import Card, page_values
 from tablemill.views.templates import render
+from tablemill.workers.child import Child
 
 MOST_FIGURES = 200  # each is drawn only when it is scrolled to
 MOST_WARNINGS, LONGEST_WARNING = 10, 300  # clients limit the size of a header

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from tablemill.core.errors import TablemillError
+from tablemill.core.table import Paths, Role, Table
 from tablemill.engine import correct_table
-from tablemill.errors import TablemillError
 from tablemill.labels import LabelModel
 from tablemill.structure import Correction
-from tablemill.table import Paths, Role, Table
 
 ROW_ROLES = {
     role.name.lower(): role for role in (Role.COLUMN_LABEL, Role.SECTION, Role.DATA, Role.TITLE, Role.NOTE)

@@ -8,14 +8,14 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from tablemill.api import load_model
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
+from tablemill.core.table import Table
 from tablemill.export import replacing
 from tablemill.export.display import counted
 from tablemill.extraction import Extraction
 from tablemill.labels import LabelModel
 from tablemill.labels.examples import MarkedTable, find_examples, mark, marks_to_json
 from tablemill.labels.learn import learn_from
-from tablemill.table import Table
 
 LONGEST_STEM = 50  # characters, each of up to four bytes; a file's name may have 255
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tablemill.core.table import Role
 from tablemill.labels import LabelModel
 from tablemill.structure.cuts import Cutters, find_cuts
 from tablemill.structure.layout import Layout, lay_out
 from tablemill.structure.pairs import holds_pairs, pair_up
 from tablemill.structure.roles import Structure, assign_roles, frame_roles
 from tablemill.structure.rows import Rows, line_of, sort_rows
-from tablemill.table import Role
 
 __all__ = [
     "Correction",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.grid import BOLD, HEADING, HEADS_COLUMN, HEADS_ROW, SHADED
+from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN, HEADS_ROW, SHADED
 from tablemill.structure.layout import Layout
 from tablemill.values.spelling import NUMBER, Spelling, is_year
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.core.trees import Trees
 from tablemill.labels import LabelModel
 from tablemill.structure.corners import Floats
 from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
 from tablemill.structure.evident import body_sample, first_column_suffices, marked_head, numbers_columns
 from tablemill.structure.known import known_head
 from tablemill.structure.layout import Layout
-from tablemill.trees import Trees
 
 HEAD_TREES = Path(__file__).with_name("head.json")
 STUB_TREES = Path(__file__).with_name("stub.json")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from tablemill.table import LabelPath
+from tablemill.core.table import LabelPath
 
 SMALLEST_INDENT = 0.2  # ems; one leading space counts, and the jitter of a PDF's glyphs does not
 BULLET_INDENT = 4.0  # ems; a bulleted label is below any that leading dots or a few spaces set in

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tablemill.grid import BOLD, HEADING, HEADS_COLUMN
+from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.cues import MOST_HEAD_ROWS, SAMPLE_ROWS
 from tablemill.structure.layout import Layout
 from tablemill.values.spelling import WORDS

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from tablemill.core.table import LabelPath
 from tablemill.structure.evident import numbers_columns
 from tablemill.structure.layout import Layout
-from tablemill.table import LabelPath
 
 
 def column_paths(layout: Layout, rows: list[int], stub: int) -> list[LabelPath]:

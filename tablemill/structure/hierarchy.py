@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from tablemill.grid import BOLD, CENTRED, FOOTER
+from tablemill.core.grid import BOLD, CENTRED, FOOTER
+from tablemill.core.table import LabelPath
 from tablemill.labels import LabelModel
 from tablemill.structure.depth import (
     SMALLEST_INDENT,
@@ -17,7 +18,6 @@ from tablemill.structure.depth import (
     written_indent,
 )
 from tablemill.structure.layout import Layout
-from tablemill.table import LabelPath
 
 MOST_LEVELS = 12  # of one path; a staircase of indents would otherwise grow with the square of the rows
 MOST_BLANKS_OF_A_DENSE_TABLE = 0.1  # as a share of its slots

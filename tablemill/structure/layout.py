@@ -6,7 +6,7 @@ import re
 from array import array
 from dataclasses import dataclass
 
-from tablemill.grid import Grid
+from tablemill.core.grid import Grid
 from tablemill.structure.tidy import tidy
 from tablemill.values.spelling import WORDS, Spelling, spellings
 

@@ -7,10 +7,10 @@ from itertools import groupby, zip_longest
 
 import numpy as np
 
-from tablemill.grid import BOLD, HEADING, HEADS_ROW, SHADED
+from tablemill.core.grid import BOLD, HEADING, HEADS_ROW, SHADED
+from tablemill.core.table import LabelPath, Role
 from tablemill.structure.layout import Layout
 from tablemill.structure.roles import Structure, frame_roles
-from tablemill.table import LabelPath, Role
 from tablemill.values.spelling import WORDS
 
 _ENDS_IN_COLON = 1 << 16  # beside the bits of a style

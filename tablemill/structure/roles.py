@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.grid import Ints
+from tablemill.core.grid import Ints
+from tablemill.core.table import LabelPath, Role
 from tablemill.labels import LabelModel
 from tablemill.structure.cues import MOST_HEAD_ROWS
 from tablemill.structure.headings import column_paths
 from tablemill.structure.hierarchy import row_paths
 from tablemill.structure.layout import Layout
 from tablemill.structure.rows import Rows, wording
-from tablemill.table import LabelPath, Role
 
 _DATA, _ROW_LABEL, _COLUMN_LABEL, _SECTION, _, _TITLE, _NOTE = map(int, Role)  # numpy is slow to take an enum
 # By the role of a row: that of its cells outside the stub, and inside.

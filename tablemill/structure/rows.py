@@ -9,7 +9,7 @@ from operator import and_, attrgetter
 
 import numpy as np
 
-from tablemill.grid import BOLD, HEADING, HEADS_COLUMN
+from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.cuts import Cuts
 from tablemill.structure.depth import Line, is_total
 from tablemill.structure.layout import Layout

@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from tablemill.grid import Grid, Ints
-from tablemill.readers.marks import is_mark
+from tablemill.core.grid import Grid, Ints
+from tablemill.text.marks import is_mark
 
 _OPENERS = frozenset(["$", "£", "€", "¥", "₹", "US$", "C$", "A$", "R$", "HK$", "(", "$(", "($", "$ ("])
 _CLOSERS = frozenset([")", "%", "%)", ")%", "€"])

@@ -6,7 +6,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from tablemill.values.locales import MONTHS, WEEKDAYS
+from tablemill.text.locales import MONTHS, WEEKDAYS
 
 # A two-digit year is read as 2000 to 2039 or 1960 to 1999. Between those, either century is likely.
 LAST_SHORT_YEAR_OF_2000S = 39

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.grid import STACKED, Grid, Ints
-from tablemill.table import LabelPath, Values
+from tablemill.core.grid import STACKED, Grid, Ints
+from tablemill.core.table import LabelPath, Values
+from tablemill.text.locales import language_defaults
 from tablemill.values.conventions import DAY_FIRST, MONTH_FIRST, Votes
-from tablemill.values.locales import language_defaults
 from tablemill.values.spelling import CODE, DATE, NUMBER, Spelling
 
 _EPOCH = date(1970, 1, 1).toordinal()

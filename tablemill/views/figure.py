@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from tablemill.errors import DocumentError
+from tablemill.core.errors import DocumentError
+from tablemill.core.reading import ReadOptions, Source
 from tablemill.extraction import Extraction
-from tablemill.isolation import Child
-from tablemill.readers.reading import ReadOptions, Source
 from tablemill.views.templates import render
+from tablemill.workers.child import Child
 
 if TYPE_CHECKING:
-    from tablemill.readers.pdf.picture import PagePicture
+    from tablemill.readers.pages.picture import PagePicture
 
 Rect = tuple[float, float, float, float]
 
@@ -80,7 +80,7 @@ def _view(picture: PagePicture) -> str:
 
 
 def _look(source: Source, options: ReadOptions) -> tuple[PagePicture, bytes]:
-    from tablemill.readers.pdf.picture import page_image, page_pictures
+    from tablemill.readers.pages.picture import page_image, page_pictures
 
     (picture,) = page_pictures(source.data, options)
     try:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from tablemill.core.table import Cell, LabelPath
 from tablemill.export.display import counted, depth, printable
-from tablemill.table import Cell, LabelPath
 
 # A browser lays out this many slots in a blink. The rest wait in templates until they are scrolled to.
 SLOTS_AT_ONCE = 2000

@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from tablemill.export.display import facts
 from tablemill.extraction import Extraction, Found
-from tablemill.isolation import Child
 from tablemill.views.figure import figure_html
 from tablemill.views.grid import Window, live_html
 from tablemill.views.templates import render
+from tablemill.workers.child import Child
 
 # A slot takes about 80 bytes, and a page's image 200 KB. These keep the page to what a browser opens quickly.
 TABLE_SLOTS = 150_000

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from tablemill.core.table import Table
 from tablemill.export.display import facts
-from tablemill.table import Table
 from tablemill.views.grid import Window, preview_html
 from tablemill.views.templates import render
 

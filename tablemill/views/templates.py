@@ -11,8 +11,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from tablemill.core.version import VERSION
 from tablemill.export.display import counted, printable
-from tablemill.version import VERSION
 
 ASSETS = Path(__file__).with_name("assets")
 

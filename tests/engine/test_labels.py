@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tablemill
-from pipeline.cli import main
+from tablemill.cli import main
 from tablemill.labels.coverage import Coverage
 from tablemill.labels.examples import mark, marks_to_json
 from tablemill.labels.label import Label

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tablemill
+from tablemill.core.grid import Grid, GridCell
+from tablemill.core.reading import Reading
+from tablemill.core.table import Role
 from tablemill.engine import build_all, build_tables, correct_table
-from tablemill.grid import Grid, GridCell
-from tablemill.readers.reading import Reading
 from tablemill.structure import Correction
-from tablemill.table import Role
 
 
 def row_paths(cells):

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.export import files
 
 TEXTS = ["=1+1", "-2+cmd()", "-1,305.50", "{=A1}", "https://example.org", None]

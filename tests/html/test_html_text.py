@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
+from tablemill.core.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
 from tablemill.readers import ReadOptions, Source, read
 
 TABLE = """<table class=prices><tr><th>Seed<th>Price<th>Packets

@@ -1,9 +1,9 @@
 import pytest
 
+from tablemill import storage
+from tablemill.storage import gcs, web
 from tests.job import stand_ins
 from tests.job.helpers import SAMPLES, run
-from transforms import storage
-from transforms.storage import gcs, web
 
 
 @pytest.fixture

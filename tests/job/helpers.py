@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 from click.testing import CliRunner
 
-from pipeline.cli import main
 from samples.make import warc_record
+from tablemill.cli import main
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "samples" / "documents"

@@ -109,7 +109,7 @@ def test_a_record_that_the_crawler_cut_is_partial():
 
 
 def test_a_compressed_body_is_refused_at_the_size_limit(monkeypatch):
-    for module in ("tablemill.limits", "tablemill.archives.documents"):
+    for module in ("tablemill.core.limits", "tablemill.archives.documents"):
         monkeypatch.setattr(f"{module}.MAX_DOCUMENT_BYTES", 2**20)
     bomb = gzip.compress(page(1, " " * 2**22))
     records = [warc_record("http://a.example/", bomb, "200 OK\r\nContent-Encoding: gzip")]

@@ -8,7 +8,7 @@ import pytest
 
 from schemas import rows as rows_module
 from tablemill import DocumentError, TablemillError, extract
-from tablemill.isolation import Child, Limits
+from tablemill.workers.child import Child, Limits
 from tests.job.helpers import FAULTY_READERS, SAMPLES, by_name, metrics, page, run, write_pages
 
 
@@ -85,6 +85,6 @@ def test_cells_come_in_bounded_slices_and_endless_labels_are_refused(monkeypatch
     slices = list(rows_module.to_rows(documents).cells())
     assert max(map(len, slices)) <= 10
     assert [row for part in slices for row in part.to_pylist()] == whole.to_pylist()
-    monkeypatch.setattr("tablemill.limits.MAX_EXPANDED_BYTES", 2000)
+    monkeypatch.setattr("tablemill.core.limits.MAX_EXPANDED_BYTES", 2000)
     with pytest.raises(DocumentError, match="too_large"):
         rows_module.to_rows(documents)

@@ -9,6 +9,7 @@ import pytest
 
 from schemas.arrow import SCHEMAS
 from tablemill import LabelModel
+from tablemill.storage import gcs, storage
 from tests.job import stand_ins
 from tests.job.helpers import (
     ROOT,
@@ -22,7 +23,6 @@ from tests.job.helpers import (
     run,
     tablemill,
 )
-from transforms.storage import gcs, storage
 
 
 def test_a_crawl_listing_is_read_through_503s_and_broken_connections(site, tmp_path, out):

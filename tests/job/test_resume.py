@@ -70,7 +70,7 @@ def test_a_killed_run_leaves_no_child_and_resumes(pages, out, tmp_path):
     (pages / "stuck.html").write_bytes(page(2, "SPIN"))
     command = [
         "-c",
-        "from pipeline.cli import main; main()",
+        "from tablemill.cli import main; main()",
         "run",
         pages,
         "-o",

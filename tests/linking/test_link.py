@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from pipeline.cli import main
+from tablemill.cli import main
 from tablemill.linking import Linker
 
 REGISTER = [

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from pipeline.cli import main
+from tablemill.cli import main
 from tablemill.merging.tables import Origin, source_tables
 from tablemill.merging.totals import other_rows
 
@@ -59,7 +59,7 @@ def run(tmp_path_factory):
         CliRunner().invoke(main, ["learn", str(folder / "definitions.csv"), "--output", model]).exit_code == 0
     )
     arguments = ["run", folder / "files", "--model", model, "--output", folder / "out"]
-    subprocess.run([sys.executable, "-c", "from pipeline.cli import main; main()", *arguments], check=True)
+    subprocess.run([sys.executable, "-c", "from tablemill.cli import main; main()", *arguments], check=True)
     return folder / "out"
 
 

@@ -9,9 +9,9 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 import tablemill
-from tablemill.errors import DocumentError
+from tablemill.core.errors import DocumentError
 from tablemill.readers import ReadOptions, Source, read
-from tablemill.readers.pdf.picture import page_image, page_pictures
+from tablemill.readers.pages.picture import page_image, page_pictures
 
 HEAD = ("Berth", "Arrivals", "Tonnes")
 BODY = tuple((f"Berth {n}", str(n * 37 % 500), f"{n * 7919 % 90_000:,}") for n in range(1, 46))

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pipeline.cli import main
 from tablemill import LabelModel
+from tablemill.cli import main
+from tablemill.core.reading import ReadOptions
 from tablemill.extraction import Extractor
-from tablemill.isolation import Child
-from tablemill.readers.reading import ReadOptions
 from tablemill.server.app import State, create_app
 from tablemill.server.examples import Examples
+from tablemill.workers.child import Child
 
 ROOT = Path(__file__).parents[2]
 

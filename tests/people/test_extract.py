@@ -20,7 +20,7 @@ from reportlab.pdfgen.canvas import Canvas
 from wcwidth import wcswidth
 
 import tablemill
-from tablemill.errors import TablemillError
+from tablemill.core.errors import TablemillError
 from tablemill.export import replacing
 from tablemill.export.terminal import table_lines
 from tablemill.export.writers import write
@@ -62,7 +62,7 @@ def test_it_reads_files_urls_archives_and_standard_input(run, samples):
 
 def test_it_needs_no_heavy_library_to_write_csv(samples):
     script = (
-        "import sys; from pipeline.cli import main\n"
+        "import sys; from tablemill.cli import main\n"
         "try: main(['extract', 'enrolment.html', '-o', 'out.csv'])\n"
         "except SystemExit: print({'apache_beam', 'pyarrow', 'pandas', 'jinja2'} & set(sys.modules))"
     )

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import tablemill
+from tablemill.core.table import Role
 from tablemill.engine import correct_table
 from tablemill.labels.label import Label
 from tablemill.structure import Correction
-from tablemill.table import Role
 
 
 def table_of(text, model=None):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 import tablemill
-from tablemill.table import Cell
+from tablemill.core.table import Cell
 from tablemill.views.grid import Window, preview_html
 from tablemill.views.inspection import inspection_page
 

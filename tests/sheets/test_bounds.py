@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablemill.grid import Grid, GridCell
+from tablemill.core.grid import Grid, GridCell
 from tablemill.readers import ReadOptions, Source, read
 from tablemill.readers.sheets.bounds import find_tables
 

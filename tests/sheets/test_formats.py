@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tablemill.readers.formats import sniff
+from tablemill.core.formats import sniff
 
 TABLE = "<table><tr><td>Ash</td><td>1</td></tr>\n<tr><td>Elm, wych</td><td>2,000</td></tr></table>"
 

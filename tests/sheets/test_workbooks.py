@@ -8,9 +8,9 @@ import xlsxwriter
 import xlwt
 
 import tablemill
-from tablemill import limits
-from tablemill.errors import DocumentError
-from tablemill.grid import BOLD
+from tablemill.core import limits
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD
 from tablemill.readers import ReadOptions, Source, read
 from tablemill.readers.sheets import package
 

@@ -14,8 +14,8 @@ from unittest.mock import patch
 
 import tablemill
 from benchmarks.judging import Judge
-from tablemill.readers.pdf import cuts, network, regions
-from tablemill.readers.pdf.network import Weights
+from tablemill.readers.pages import cuts, network, regions
+from tablemill.readers.pages.network import Weights
 from training.pdf import fit
 from training.pdf.contents import real_grids
 from training.pdf.corpus import document_examples

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from random import Random
 
-from tablemill.grid import BOLD, ITALIC
-from tablemill.readers.pdf.page import MATHS
+from tablemill.core.grid import BOLD, ITALIC
+from tablemill.readers.pages.page import MATHS
 from training.pdf import wording
 from training.pdf.canvas import Canvas, Font
 from training.pdf.figures import charts, diagram

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tablemill.grid import BOLD
-from tablemill.readers.pdf.page import FILL, LINE, Glyphs, Page, turned
+from tablemill.core.grid import BOLD
+from tablemill.readers.pages.page import FILL, LINE, Glyphs, Page, turned
 
 RAISED, LOWERED = "^", "~"  # the rest of a word after one of these is set small
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, ITALIC, Grid
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD, ITALIC, Grid
 from tablemill.readers import ReadOptions, Source, read
 from training.pdf import wording
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.readers.pdf.documents import opened
-from tablemill.readers.pdf.layout import read_text
-from tablemill.readers.pdf.page import View, bounds, centres, clusters, inside
-from tablemill.readers.pdf.phrases import Phrases
-from tablemill.readers.reading import ReadOptions
+from tablemill.core.reading import ReadOptions
+from tablemill.readers.pages.documents import opened
+from tablemill.readers.pages.layout import read_text
+from tablemill.readers.pages.page import View, bounds, centres, clusters, inside
+from tablemill.readers.pages.phrases import Phrases
 from training.pdf.examples import MAX_PHRASES, UNKNOWN, Examples, page_examples
 
 Json = dict[str, Any]

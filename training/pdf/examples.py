@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.grid import Grid
-from tablemill.readers.pdf import cuts
-from tablemill.readers.pdf.drawing import Drawing
-from tablemill.readers.pdf.graph import SAME_LINE, Graph, build_graph
-from tablemill.readers.pdf.layout import read_text
-from tablemill.readers.pdf.page import bounds, centres, inside
-from tablemill.readers.pdf.phrases import Phrases
-from tablemill.readers.pdf.sights import DOWN, UP, Sights, look_around
+from tablemill.core.grid import Grid
+from tablemill.readers.pages import cuts
+from tablemill.readers.pages.drawing import Drawing
+from tablemill.readers.pages.graph import SAME_LINE, Graph, build_graph
+from tablemill.readers.pages.layout import read_text
+from tablemill.readers.pages.page import bounds, centres, inside
+from tablemill.readers.pages.phrases import Phrases
+from tablemill.readers.pages.sights import DOWN, UP, Sights, look_around
 from training.pdf.pages import PageMaker
 
 UNKNOWN = -1  # an answer that is not trained on, and the place of a phrase whose cell is not known

@@ -6,8 +6,8 @@ import math
 from itertools import pairwise
 from random import Random
 
-from tablemill.grid import BOLD
-from tablemill.readers.pdf.page import CURVE, IMAGE
+from tablemill.core.grid import BOLD
+from tablemill.readers.pages.page import CURVE, IMAGE
 from training.pdf import wording
 from training.pdf.canvas import Canvas, Font
 from training.pdf.look import Look

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 from random import Random
 
-from tablemill.grid import BOLD, ITALIC, Grid
+from tablemill.core.grid import BOLD, ITALIC, Grid
 from training.pdf import blocks, contents, wording
 from training.pdf.canvas import Canvas, Font, Owner
 from training.pdf.look import Look

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from random import Random
 
-from tablemill.grid import BOLD, ITALIC
+from tablemill.core.grid import BOLD, ITALIC
 from training.pdf.contents import Content
 
 RULINGS = {"grid": 26, "open": 32, "levels": 11, "none": 10, "head": 5, "columns": 10, "tiles": 4, "inner": 2}

@@ -6,7 +6,7 @@ from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser
 
-from tablemill.readers.decoding import decode
+from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.html import glance, page
 from tablemill.readers.html.cells import GridReader
 from tablemill.readers.html.context import Context
@@ -14,7 +14,7 @@ from tablemill.readers.html.detection import GENUINE, detect
 from tablemill.readers.html.links import base_url
 from tablemill.readers.html.rows import TableElement, find_tables, holders
 from tablemill.readers.html.surroundings import add_surroundings, nearest_headings, read_block
-from tablemill.readers.reading import Reading, ReadOptions, Source
+from tablemill.text.decoding import decode
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from selectolax.lexbor import LexborNode
 
-from tablemill.grid import FOOTER, HEADS_COLUMN, Grid
-from tablemill.limits import check_slots
+from tablemill.core.grid import FOOTER, HEADS_COLUMN, Grid
+from tablemill.core.limits import check_slots
 from tablemill.readers.html.context import Context
 from tablemill.readers.html.depth import indent_by_headers
 from tablemill.readers.html.links import absolute_url

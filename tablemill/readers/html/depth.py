@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tablemill.grid import HEADS_COLUMN, Grid
+from tablemill.core.grid import HEADS_COLUMN, Grid
 from tablemill.readers.html.looks import Attributes
 
 

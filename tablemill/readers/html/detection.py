@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
+from tablemill.core.trees import Trees
 from tablemill.readers.html.features import FEATURES, describe
 from tablemill.readers.html.rows import TableElement, holders
-from tablemill.trees import Trees
 
 MODEL_PATH = Path(__file__).with_name("detection.json")
 GENUINE = 0.5  # the probability from which a table is kept

@@ -6,7 +6,7 @@ import re
 
 from stringzilla import find  # eight times as fast as `bytes.find` or a pattern's own search
 
-from tablemill.readers.reading import Reading
+from tablemill.core.reading import Reading
 
 APPLICATION_REACH = 2048  # bytes; the element that a script fills is among the first of the body
 

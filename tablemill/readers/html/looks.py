@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tablemill.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
+from tablemill.core.grid import BOLD, CENTRED, FOOTER, HEADING, HEADS_COLUMN, HEADS_ROW, RIGHT, SHADED
 from tablemill.readers.html.css import ems, properties
 
 Attributes = dict[str, str | None]

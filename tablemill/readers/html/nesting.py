@@ -7,7 +7,7 @@ from collections import Counter
 
 from stringzilla import count
 
-from tablemill.errors import DocumentError
+from tablemill.core.errors import DocumentError
 
 # The standard's parser takes time in proportion to tags times depth. Browsers stop nesting at 512.
 MAX_DEPTH = 4096

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from tablemill.grid import BOLD, Grid
+from tablemill.core.grid import BOLD, Grid
 from tablemill.readers.html.context import Context
 from tablemill.readers.html.rows import TableElement, holders, tag_ids
 from tablemill.readers.html.text import fold, read_content

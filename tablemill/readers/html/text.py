@@ -7,11 +7,11 @@ from collections.abc import Container
 
 from selectolax.lexbor import LexborNode
 
-from tablemill.grid import STACKED
+from tablemill.core.grid import STACKED
 from tablemill.readers.html.context import Context
 from tablemill.readers.html.css import ems
 from tablemill.readers.html.looks import GRID_BITS, LOWERED, PREFORMATTED, RAISED, SPOKEN, Attributes
-from tablemill.readers.marks import as_text, is_mark
+from tablemill.text.marks import as_text, is_mark
 
 _SPACE_EMS = {"\xa0": 0.25, "\u2002": 0.5, "\u2003": 1.0, "\u2007": 0.5, "\u2009": 0.2, "\u3000": 1.0}
 # Hints for line breaking and direction.

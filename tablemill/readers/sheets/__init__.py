@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 
-from tablemill.errors import DocumentError
-from tablemill.readers.formats import OLE_MAGIC, ZIP_MAGIC
-from tablemill.readers.reading import Reading, ReadOptions, Source
+from tablemill.core.errors import DocumentError
+from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC
+from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.sheets.bounds import find_tables
 from tablemill.readers.sheets.workbook import Workbook, damage_reported
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tablemill.grid import Grid
+from tablemill.core.grid import Grid
 from tablemill.readers.sheets.framing import as_table, texts_of
 from tablemill.readers.sheets.lines import (
     HEAD_LINES,

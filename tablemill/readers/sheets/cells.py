@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.grid import Grid, Ints
+from tablemill.core.grid import Grid, Ints
 from tablemill.readers.sheets.contents import Content
 
 SHEET_EDGE = 2**24  # the most rows that any spreadsheet program allows

@@ -8,8 +8,8 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablemill.grid import STACKED
-from tablemill.readers.marks import as_text, is_mark
+from tablemill.core.grid import STACKED
+from tablemill.text.marks import as_text, is_mark
 
 SPACE_EMS = 0.3
 INDENT_LEVEL_EMS = 3 * SPACE_EMS  # ECMA-376 defines a level as three spaces

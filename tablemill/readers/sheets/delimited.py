@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.errors import DocumentError
-from tablemill.grid import Grid
-from tablemill.limits import check_slots
-from tablemill.readers.reading import Source
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import Grid
+from tablemill.core.limits import check_slots
+from tablemill.core.reading import Source
 from tablemill.readers.sheets.cells import plain_grid
 from tablemill.readers.sheets.contents import indent_of, stacked
 from tablemill.readers.sheets.dialects import MIN_ROW_SHARE, lines_and_dialect, split_records

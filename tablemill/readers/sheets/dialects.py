@@ -11,10 +11,10 @@ from typing import Any
 
 import clevercsv
 
-from tablemill.limits import MAX_DOCUMENT_BYTES
-from tablemill.readers.decoding import decode
-from tablemill.readers.formats import SEPARATORS
-from tablemill.readers.reading import Source
+from tablemill.core.formats import SEPARATORS
+from tablemill.core.limits import MAX_DOCUMENT_BYTES
+from tablemill.core.reading import Source
+from tablemill.text.decoding import decode
 
 SAMPLE_LINES = 25  # finding the dialect costs a microsecond a character
 SAMPLE_CHARACTERS = 2**15

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablemill.grid import Grid, Ints
+from tablemill.core.grid import Grid, Ints
 from tablemill.readers.sheets.lines import (
     HEAD_LINES,
     MAX_PREAMBLE_LINES,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.grid import BOLD, SHADED, Grid
+from tablemill.core.grid import BOLD, SHADED, Grid
 
 Indexes = NDArray[np.intp]
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED
 from tablemill.readers.sheets.cells import Area, SheetCells
 from tablemill.readers.sheets.contents import Content, Look, is_shade, lift_marks, text_content
 from tablemill.readers.sheets.number_formats import number_content

@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from tablemill.errors import DocumentError
+from tablemill.core.errors import DocumentError
 
 MAX_UNPACKED_BYTES = 2**30  # a sheet of a million rows and twenty columns has about 700 MiB
 MAX_TREE_BYTES = 2**26  # for a part that is parsed whole, which takes ten times its size in memory

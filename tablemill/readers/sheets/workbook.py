@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from tablemill.errors import DocumentError
-from tablemill.grid import Grid
-from tablemill.limits import check_slots
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import Grid
+from tablemill.core.limits import check_slots
 
 
 @dataclass(slots=True)

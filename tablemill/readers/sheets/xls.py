@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import xlrd
 
-from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
 from tablemill.readers.sheets.cells import Area, SheetCells
 from tablemill.readers.sheets.contents import INDENT_LEVEL_EMS, Look, is_shade, lift_marks, text_content
 from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown

@@ -8,8 +8,8 @@ from datetime import datetime, time
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from tablemill.errors import DocumentError
-from tablemill.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
 from tablemill.readers.sheets.cells import Area, SheetCells
 from tablemill.readers.sheets.contents import (
     INDENT_LEVEL_EMS,

@@ -4,7 +4,7 @@ import ctypes
 import sys
 import time
 
-from tablemill.readers import formats
+from tablemill.core import formats
 
 REAL = dict(formats.READERS)
 formats.READERS.update(html=__name__, pdf=__name__)

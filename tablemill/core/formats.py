@@ -1,0 +1,102 @@
+"""Which reader a document needs. Content decides: crawled URLs have no extension, and servers lie."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+READERS = {
+    "html": "tablemill.readers.html",
+    "pdf": "tablemill.readers.pages",
+    "sheets": "tablemill.readers.sheets",
+}
+
+HEAD_BYTES = 8192
+ZIP_MAGIC = b"PK\x03\x04"
+OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+SEPARATORS = ",;\t|"
+
+_PDF = re.compile(rb"%PDF-\d")
+_PDF_HEADER_REACH = 1024  # viewers allow this much junk before the header
+
+# A ZIP's first member is named at byte 30. That tells an office package from an archive of files.
+_PACKAGE_PART = re.compile(
+    rb"\[Content_Types]\.xml|_rels/|docProps/|xl/|customXml/|\[trash]/|META-INF/manifest\.xml"
+    rb"|mimetype(?!application/(?!vnd\.oasis\.opendocument\.spreadsheet))"
+    rb"|(?:content|styles|meta|settings)\.xml|Configurations2/|Thumbnails/"
+)
+_WIDE_MARKS = (  # UTF-32 first, as its mark begins with that of UTF-16
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROLS = bytes([*range(1, 9), *range(14, 26), *range(28, 32)])
+_MAX_CONTROL_SHARE = 0.02  # compressed bytes have 0.09, and text next to none
+
+_FIRST_TAG = re.compile(rb"(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)", re.I | re.S)
+_XML_ROOTS = frozenset([b"svg", b"rss", b"feed", b"rdf:rdf", b"urlset", b"sitemapindex"])
+_HTML_TAG = re.compile(
+    rb"<(?:!doctype\s+html|html|head|body|table|div|p|br|h[1-6]|meta|title|script|a)[\s>/]", re.I
+)
+_PAGE_TAG = re.compile(rb"^\s*<(?:!doctype\s+html|html|head|body|table)[\s>]", re.I | re.M)
+_CODE_START = re.compile(
+    rb"""/[*/]|\{\s*["'}]|\[\s*[\[{\]]|\[\s*(?:"[^"]*"|[\d.-]+)\s*,|[;(!]+\s*function\b|["']use strict"""
+    rb"|@(?:charset|import|media|font-face)\b|#!/|(?:var|let|const)\s+[\w$]+\s*[=,;]"
+)
+_QUOTED = re.compile(rb'"[^"]*"')
+_CODE_SIGN = re.compile(rb"\)\s*[{;]|[;}]\s*}|\{\s*[\r\n]|\{[\w-]+:|=>|==[= ]")
+_BYTES_PER_CODE_SIGN = 300  # scripts and style sheets have one in every 100 bytes or so
+
+
+def sniff(data: bytes) -> str | None:
+    """A key of READERS, judged by the first HEAD_BYTES, or None for a document that can hold no table."""
+    head = data[:HEAD_BYTES]
+    if head.startswith(ZIP_MAGIC):
+        return "sheets" if _PACKAGE_PART.match(head, 30) else None
+    if head.startswith(OLE_MAGIC):
+        return "sheets"
+    pdf = _PDF.search(head, 0, _PDF_HEADER_REACH)
+    if pdf and (pdf.start() == 0 or b" obj" in head):  # a page may merely mention the header
+        return "pdf"
+    text = _narrowed(head).strip()
+    if _HTML_TAG.match(text):
+        return "html"
+    if len(text) - len(text.translate(None, _CONTROLS)) > _MAX_CONTROL_SHARE * len(text) + 1:
+        return None
+    return _markup_family(text) if text.startswith(b"<") else _plain_family(text)
+
+
+def _narrowed(head: bytes) -> bytes:
+    """The bytes with each ASCII character as one byte, whatever the encoding."""
+    for mark, encoding in _WIDE_MARKS:
+        if head.startswith(mark):
+            return head.decode(encoding, "ignore").encode()
+    return head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+
+
+def _markup_family(text: bytes) -> str | None:
+    first = _FIRST_TAG.match(text)
+    if first is None:  # a comment that outlasts the head, or no tag at all
+        return "html" if b"<!--" in text else _plain_family(text)
+    root = first[1].lower()
+    if root in _XML_ROOTS or root.endswith(b"workbook"):
+        return None
+    is_other_xml = text.startswith(b"<?xml") and not _HTML_TAG.search(text)
+    return None if is_other_xml else "html"
+
+
+def _plain_family(text: bytes) -> str | None:
+    if _CODE_START.match(text):
+        return None
+    bare = _QUOTED.sub(b"", text)  # a field of CSV, or a string in a script, may hold markup
+    if _PAGE_TAG.search(bare):  # after a server's warning, say
+        return "html"
+    if len(_CODE_SIGN.findall(bare)) * _BYTES_PER_CODE_SIGN > len(text) and b"{" in bare:
+        return None
+    lines = bare.splitlines()
+    separated = max(sum(separator in line for line in lines) for separator in SEPARATORS.encode())
+    if len(_HTML_TAG.findall(bare)) > 2 * separated or b"<td" in bare.lower():
+        return "html"
+    is_one_long_line = len(lines) == 1 and len(text) > HEAD_BYTES // 4
+    return "sheets" if separated > 1 or (separated and is_one_long_line) else None

@@ -1,0 +1,49 @@
+"""What every reader takes and gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from tablemill.core.errors import TablemillError
+from tablemill.core.grid import Grid
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    data: bytes
+    url: str | None = None  # the base of relative links
+    charset: str | None = None  # as the server declared it
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    keep_rejected: bool = False
+    password: str | None = None
+    pages: tuple[range, ...] = ()  # page numbers from 1; none means all
+    # Hints for a PDF table that is not found by itself. With any, only what they describe is read.
+    area: tuple[float, float, float, float] | None = None  # left, top, right, bottom, as in a Box
+    first_row: str | None = None  # words that stand in the table's first line
+    last_row: str | None = None  # and in its last
+    pdf_reader: str = "pdfium"  # or "pdfminer"
+    seconds: float | None = None  # a reader that can stop early then gives what it has, as `partial`
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.pages, tuple | list) or not all(
+            isinstance(part, range) for part in self.pages
+        ):
+            raise TablemillError(f"pages must be ranges, as in (range(1, 4),), and not {self.pages!r}")
+
+
+@dataclass(slots=True)
+class Reading:
+    """One document's genuine tables. Reasons are worded `cause: detail`, as a DocumentError is."""
+
+    format: str
+    grids: list[Grid] = field(default_factory=list)
+    rejected_count: int = 0
+    rejected: list[Grid] = field(default_factory=list)  # filled only for `keep_rejected`
+    losses: list[str] = field(default_factory=list)  # what could not be read; any makes it `partial`
+    remarks: list[str] = field(default_factory=list)  # what was left out on purpose, or why nothing was found
+    language: str = ""  # a BCP 47 tag, where the document states one
+    page_count: int | None = None
+    pages_without_text: int | None = None

@@ -1,0 +1,152 @@
+"""A finished table: every cell with its role, value and label paths."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablemill.core.grid import Grid, Ints
+
+if TYPE_CHECKING:
+    import pandas
+
+LabelPath = tuple[str, ...]
+
+
+class Role(IntEnum):
+    """The output spells a role as its name in lower case."""
+
+    DATA = 0
+    ROW_LABEL = 1
+    COLUMN_LABEL = 2
+    SECTION = 3
+    CORNER = 4
+    TITLE = 5
+    NOTE = 6
+
+
+ROLE_NAMES = tuple(role.name.lower() for role in Role)
+
+
+@dataclass(slots=True)
+class Paths:
+    """The label paths of one axis. Cell i has `labels[of_cell[i]]`; `labels[0]` is the empty path."""
+
+    labels: list[LabelPath]
+    canonical: list[LabelPath]  # parallel to `labels`, with "" where the model has no name
+    of_cell: Ints
+
+
+@dataclass(slots=True)
+class Values:
+    """What each cell's text means."""
+
+    numbers: NDArray[np.float64]  # NaN for none
+    units: list[str | None]
+    dates: NDArray[np.datetime64]  # days; NaT for none
+
+
+class Dispute(NamedTuple):
+    """Columns with an equal claim to one canonical name."""
+
+    canonical: str
+    labels: tuple[str, ...]
+
+
+class Cell(NamedTuple):
+    """One non-empty cell. The fields are the columns of the same names in the `cells` output."""
+
+    page: int | None
+    row_index: int
+    column_index: int
+    row_span: int
+    column_span: int
+    role: str
+    text: str
+    marks: str | None
+    number: float | None
+    unit: str | None
+    date: datetime.date | None
+    link: str | None
+    row_labels: LabelPath
+    column_labels: LabelPath
+    canonical_row_labels: LabelPath
+    canonical_column_labels: LabelPath
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Table:
+    """The per-cell fields run parallel to the cells of `grid`, which has no empty row or column."""
+
+    grid: Grid
+    roles: NDArray[np.int8]
+    row_paths: Paths
+    column_paths: Paths
+    values: Values
+    title: str
+    notes: list[str]
+    table_type: str | None
+    unmatched: list[tuple[str, str]]  # the axis and text of labels that the table's type has no name for
+    disputes: list[Dispute]
+
+    def cells(self) -> Iterator[Cell]:
+        """Every non-empty cell, by row and then by column."""
+        return map(Cell._make, zip(*self.cell_columns(), strict=True))
+
+    def cell_columns(self) -> tuple[Iterable[Any], ...]:
+        """The same as parallel columns, one for each field of Cell."""
+        grid, rows, columns = self.grid, self.row_paths, self.column_paths
+        row_paths, column_paths = rows.of_cell.tolist(), columns.of_cell.tolist()
+        return (
+            (page or None for page in grid.pages.tolist()),
+            grid.rows.tolist(),
+            grid.columns.tolist(),
+            grid.row_spans.tolist(),
+            grid.column_spans.tolist(),
+            (ROLE_NAMES[role] for role in self.roles.tolist()),
+            grid.texts,
+            (marks or None for marks in grid.marks),
+            (number if number == number else None for number in self.values.numbers.tolist()),
+            self.values.units,
+            self.values.dates.tolist(),
+            grid.links,
+            (rows.labels[path] for path in row_paths),
+            (columns.labels[path] for path in column_paths),
+            (rows.canonical[path] for path in row_paths),
+            (columns.canonical[path] for path in column_paths),
+        )
+
+    # These import on use: their modules import this one, and need libraries that a crawl does not.
+
+    def to_pandas(
+        self, *, long: bool = False, typed: bool = True, canonical: bool = False
+    ) -> pandas.DataFrame:
+        """The data cells, indexed on both axes by their label paths; or, if `long`, one row for each.
+
+        Without `typed`, values stay as printed. With `canonical`, the model's names replace the labels that
+        have one. The long form has both texts and values, and both labels and names.
+        """
+        from tablemill.export.frames import long_frame, wide_frame
+
+        return long_frame(self) if long else wide_frame(self, typed, canonical)
+
+    def __repr__(self) -> str:
+        from tablemill.export.display import facts
+
+        return f"<Table{f' {self.title!r}' if self.title else ''}: {', '.join(facts(self))}>"
+
+    def __str__(self) -> str:
+        from tablemill.export.terminal import table_text
+
+        return table_text(self)
+
+    def _repr_html_(self) -> str:
+        from tablemill.views.notebook import notebook_html
+
+        return notebook_html(self)

@@ -1,0 +1,100 @@
+"""What kind of character each glyph is, and repairs to the codes that fonts give."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import numpy as np
+
+from tablemill.readers.pages.page import DINGBATS, Flags, Indexes
+
+TICKED, UNTICKED = "☒", "☐"
+UNKNOWN = 0xFFFD
+
+GARBLED_SHARE = 0.25  # of rare signs; real pages, even of code or money, have under half as many
+_RARE_SIGNS = list(b"!\"#$%&'*+;<=>?@")
+
+KIND_COUNT = 14
+LOWER, UPPER, LETTER, DIGIT, STOP, COMMA, COLON, DASH, OPEN, CLOSE, OPERATOR, UNIT, BULLET, OTHER = range(14)
+
+_BY_CATEGORY = {
+    "Ll": LOWER, "Lu": UPPER, "Lo": LETTER, "Mn": LETTER, "Mc": LETTER, "Nd": DIGIT, "Pd": DASH,
+    "Ps": OPEN, "Pe": CLOSE, "Sm": OPERATOR, "Sc": UNIT, "So": BULLET,
+}  # fmt: skip
+_BY_CHARACTER = {".?!。…": STOP, ",;、": COMMA, ":": COLON, "−": DASH, "%‰°": UNIT, "•◦‣·": BULLET}
+_TABULATED = 0x3040  # from here on, nearly all characters are letters without case
+
+
+def _kinds() -> Indexes:
+    table = np.array([_BY_CATEGORY.get(unicodedata.category(chr(c)), OTHER) for c in range(_TABULATED + 1)])
+    for characters, kind in _BY_CHARACTER.items():
+        table[list(map(ord, characters))] = kind
+    table[0x391:0x3CA] = OPERATOR  # Greek letters mostly stand in formulas
+    table[_TABULATED] = LETTER
+    return table.astype(np.int8)
+
+
+_KINDS = _kinds()
+_SPACES = np.zeros(_TABULATED, bool)
+_SPACES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]] = True
+_RIGHT_TO_LEFT = np.zeros(0x10000, bool)
+_RIGHT_TO_LEFT[0x590:0x900] = _KINDS[0x590:0x900] != DIGIT  # Hebrew, Arabic and their neighbours
+_RIGHT_TO_LEFT[0xFB1D:0xFEFD] = True  # and their presentation forms
+
+# Symbol fonts have no Unicode of their own. Their codes come as letters, or moved to U+F000.
+_PRIVATE = 0xF000
+_PICTURES = {
+    **dict.fromkeys(b"34P\xfc", "✓"),
+    **dict.fromkeys(b"5678O\xfb", "✗"),
+    **dict.fromkeys(b"opqr\xa3\xa8", UNTICKED),
+    **dict.fromkeys(b"xyQRST\xfd\xfe", TICKED),
+    **dict.fromkeys(b"l\x9f\xa7\xb7", "•"),
+    ord("n"): "■",
+}
+_SYMBOLS = {
+    **_PICTURES,
+    **{code: chr(code) for code in b"!#%&()+,./0123456789:;<=>?[]"},
+    **dict(zip(b"abcdeglmpst-D\xa3\xb0\xb1\xb3\xb4\xb7\xd6", "αβχδεγλμπστ−Δ≤°±≥×•√", strict=True)),
+}
+
+
+def is_space(codes: Indexes) -> Flags:
+    """Spaces of any width, and tabs. Line ends are not among them."""
+    return _SPACES.take(codes, mode="clip")
+
+
+def is_right_to_left(codes: Indexes) -> Flags:
+    return _RIGHT_TO_LEFT.take(codes, mode="clip")
+
+
+def mostly_right_to_left(codes: Indexes) -> bool:
+    backwards = np.count_nonzero(is_right_to_left(codes))
+    return bool(backwards and 2 * backwards > np.count_nonzero(kinds_of(codes) <= LETTER))
+
+
+def unreadable(codes: Indexes) -> bool:
+    """Whether most glyphs have no character, or show their font's own numbering, which begins at `!`."""
+    if 2 * np.count_nonzero(codes == UNKNOWN) > len(codes):
+        return True
+    signs = np.bincount(np.minimum(codes, 127), minlength=128)[_RARE_SIGNS]
+    return bool(signs.sum() > GARBLED_SHARE * len(codes) and np.count_nonzero(signs) > len(signs) / 2)
+
+
+def kinds_of(codes: Indexes) -> Indexes:
+    return _KINDS.take(codes, mode="clip")
+
+
+def repaired(codes: Indexes, looks: Indexes) -> Indexes:
+    """Codes with symbol fonts translated, and UNKNOWN for those that name no character."""
+    pictures = (looks & DINGBATS > 0) & (codes < 256)
+    doubtful = (
+        pictures | (codes < 32) | ((codes >= 0xE000) & (codes < 0xF900)) | (codes > 0x10FFFF)
+    ).nonzero()[0]
+    if len(doubtful):
+        codes = codes.copy()
+        for index, code, look in zip(
+            doubtful.tolist(), codes[doubtful].tolist(), looks[doubtful].tolist(), strict=True
+        ):
+            table = _PICTURES if look & DINGBATS else _SYMBOLS if code > _PRIVATE else {}
+            codes[index] = ord(table.get(code % _PRIVATE, chr(UNKNOWN)))
+    return codes

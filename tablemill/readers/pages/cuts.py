@@ -1,0 +1,155 @@
+"""Where a table's rows and columns part. The second network votes at each phrase; here votes are pooled.
+
+Where a table is ruled throughout, its rules outweigh the votes.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.readers.pages.graph import SAME_LINE, Graph
+from tablemill.readers.pages.page import Flags, Floats, Indexes, clusters, starts_of
+from tablemill.readers.pages.phrases import DIGIT_SHARE, Phrases
+from tablemill.readers.pages.sights import DOWN, LEFT, UP
+
+# The network's outputs. The first four say whether the neighbour on that side is in the same cell.
+OPENS_ROW, SPANS_ROWS, SPANS_COLUMNS, BELONGS = range(4, 8)
+OUTPUTS = 8
+
+ENOUGH_VOTES = 0.25  # for a cut between columns; one sure pair of neighbours gives 1
+VOTES_AGAINST_RULES = 1.5  # for a cut without a rule, in a table that is ruled throughout
+VOTES_WITH_RULE = 0.02  # for a row to begin under a rule, which may only underline
+SURE_WITHIN = 0.1  # of 0 or 1
+RULED_THROUGHOUT = 0.74  # the share of its cuts that have rules
+OVERHANG = 0.25  # ems that a phrase may reach over a cut without lying on both sides
+
+
+class Bands(NamedTuple):
+    """The rows, or the columns."""
+
+    first: Indexes  # for each phrase
+    last: Indexes
+    starts: Floats  # for each band, the reach of its text
+    ends: Floats
+    cuts: Floats  # one more than the bands: the table's edges too
+    ruled: Flags  # for each cut between two bands
+
+
+def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
+    """Gather the lines of text into rows. A phrase that spans rows may stand between them: it has no say."""
+    top, bottom = phrases.boxes[:, 1], phrases.boxes[:, 3]
+    y, reach = (top + bottom) / 2, SAME_LINE * np.minimum(phrases.sizes, graph.em)
+    anchors = (votes[SPANS_ROWS] <= max(0.5, votes[SPANS_ROWS].min())).nonzero()[0]
+    anchors = anchors[y[anchors].argsort(kind="stable")]
+    lines = clusters(y[anchors], reach[anchors])
+    counts = np.bincount(lines)
+    line_ys = np.bincount(lines, y[anchors]) / counts
+
+    rule_ys = graph.rule_places[UP]
+    under_rule = (
+        np.bincount(lines, rule_ys[anchors] > np.concatenate([[np.inf], line_ys])[lines] - reach[anchors])
+        / counts
+    )
+
+    needed = np.where(under_rule > 0.9, VOTES_WITH_RULE, 0.5)
+    opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > needed, under_rule > 0
+    opening &= ruled | ~_inside_cell(graph, votes, anchors, lines)
+    opening[0] = True
+    if np.count_nonzero(opening & ruled) >= max(3, RULED_THROUGHOUT * (np.count_nonzero(opening) - 1)):
+        opening[1:] &= (ruled | _looks_like_row(phrases, graph, votes, anchors, lines))[1:]
+
+    rows = opening.cumsum()[lines] - 1
+    firsts = starts_of(rows[1:] != rows[:-1])
+    highest, lowest = y[anchors[firsts]], np.maximum.reduceat(y[anchors], firsts)
+    above = np.maximum(highest.searchsorted(y + reach) - 1, 0)
+    below = np.minimum(lowest.searchsorted(y - reach), len(firsts) - 1)
+    first, last = np.minimum(above, below), np.maximum(above, below)
+    first[anchors] = last[anchors] = rows
+    starts, ends = np.minimum.reduceat(top[anchors], firsts), np.maximum.reduceat(bottom[anchors], firsts)
+    ruled, places = ruled[opening][1:], np.maximum.reduceat(rule_ys[anchors], firsts)[1:]
+    cuts = np.where(ruled, np.minimum(places, highest[1:]), (ends[:-1] + starts[1:]) / 2)
+    return Bands(first, last, starts, ends, np.concatenate([[top.min()], cuts, [bottom.max()]]), ruled)
+
+
+def _inside_cell(graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> Flags:
+    """Lines that a cell of one row surely runs into or past, as it does beside cells set in mid height."""
+    line_of = np.full(len(votes[UP]) + 1, -1)
+    line_of[anchors] = lines
+    above = graph.neighbours[UP][anchors]
+    doubts = np.maximum(np.maximum(1 - votes[UP], votes[SPANS_ROWS])[anchors], votes[SPANS_ROWS][above])
+    sure, size = (line_of[above] >= 0) & (doubts < SURE_WITHIN), lines[-1] + 2
+    entered, left = (
+        np.bincount(line_of[above[sure]] + 1, minlength=size),
+        np.bincount(lines[sure] + 1, minlength=size),
+    )
+    return (entered - left).cumsum()[:-1] > 0
+
+
+def _looks_like_row(phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> Flags:
+    """Lines that are rows even with no rule above: figures under figures, or headings under their parent."""
+    above = graph.neighbours[UP]
+    unruled = (above >= 0) & (graph.rules[UP][above] == graph.rules[UP]) & (votes[UP] < 0.5)
+    figures = phrases.traits[DIGIT_SHARE] > 0.4
+    signs = unruled & ((figures & figures[above]) | (votes[SPANS_COLUMNS][above] > 0.5))
+    parents = (votes[SPANS_COLUMNS] > 0.5) & (votes[UP] < 0.5) & (graph.neighbours[DOWN] >= 0)
+    return np.bincount(lines, (signs | parents)[anchors]) > 0
+
+
+def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
+    """Cut where most neighbours ask to be parted and fewest phrases are crossed, until none asks."""
+    lefts, rights = phrases.boxes[:, 0], phrases.boxes[:, 2]
+    edges = np.sort(np.concatenate([lefts, rights]))  # a cut may go between any one and the next
+    opens, closes, size = edges.searchsorted(lefts), edges.searchsorted(rights), len(edges)
+
+    def projection(starts: Indexes, ends: Indexes, weights: Floats) -> Floats:
+        return (np.bincount(starts, weights, size) - np.bincount(ends, weights, size)).cumsum()[:-1]
+
+    beside, rules = graph.neighbours[LEFT:], graph.rules[LEFT:]
+    rule_xs = graph.rule_places[LEFT:]
+    # A rule parts a phrase from its neighbour, or from whatever is beyond it where it has none.
+    among = (rule_xs > edges[0]) & (rule_xs < edges[-1])
+    walled = (beside < 0) & among
+    parted = walled | ((beside >= 0) & (rules >= 0) & (rules != [rules[0][beside[0]], rules[1][beside[1]]]))
+    walls = edges.searchsorted(rule_xs)
+    starts = np.concatenate([np.where(walled[0], walls[0] - 1, closes[beside[0]]), closes])
+    ends = np.concatenate([opens, np.where(walled[1], walls[1], opens[beside[1]])])
+    wishes = np.where(parted, 0.5, (0.5 - votes[LEFT:4]) * (beside >= 0)).ravel() * (starts < ends)
+    against = projection(starts, ends, np.maximum(-wishes, 0))
+    against = against + projection(opens, closes, 1.05 - votes[SPANS_COLUMNS])
+    widths = edges[1:] - edges[:-1]
+    against += 1e6 * (widths == 0) - 0.01 * np.minimum(widths / graph.em, 5)  # of equals, the widest
+
+    places, ruled = (edges[1:] + edges[:-1]) / 2, np.zeros(size - 1, bool)
+    by_rule = parted & among
+    places[walls[by_rule] - 1], ruled[walls[by_rule] - 1] = rule_xs[by_rule], True
+
+    asking = (wishes > 0).nonzero()[0]
+    starts, ends, wishes, weights, gain_of = starts[asking], ends[asking], wishes[asking], ruled + 1.0, {}
+    while True:
+        gains = projection(starts, ends, wishes) * weights - against
+        best = int(gains.argmax())
+        if gains[best] < ENOUGH_VOTES:
+            break
+        gain_of[best] = gains[best]
+        wishes[(starts <= best) & (best < ends)] = 0
+    chosen = sorted(gain_of)
+    if np.count_nonzero(ruled[chosen]) >= max(2, RULED_THROUGHOUT * len(chosen)):
+        chosen = [cut for cut in chosen if ruled[cut] or gain_of[cut] > VOTES_AGAINST_RULES]
+    return _columns_between(places[chosen], ruled[chosen], phrases, votes[SPANS_COLUMNS] > 0.5, graph.em)
+
+
+def _columns_between(cuts: Floats, ruled: Flags, phrases: Phrases, spanning: Flags, em: float) -> Bands:
+    lefts, rights = phrases.boxes[:, 0], phrases.boxes[:, 2]
+    overhang = np.minimum(OVERHANG * em, (rights - lefts) / 2)
+    first = cuts.searchsorted(lefts + overhang)
+    last = np.maximum(first, cuts.searchsorted(rights - overhang))
+    edges = np.concatenate([[lefts.min()], cuts, [rights.max()]])
+    stray = (last == first + 1) & ~spanning  # too long for its column: it belongs where most of it is
+    first[stray] = last[stray] = cuts.searchsorted((lefts + rights)[stray] / 2)
+    plain = (first == last) & ~spanning & ~stray
+    starts, ends = edges[1:].copy(), edges[:-1].copy()
+    np.minimum.at(starts, first[plain], lefts[plain])
+    np.maximum.at(ends, first[plain], rights[plain])
+    return Bands(first, last, np.minimum(starts, ends), np.maximum(starts, ends), edges, ruled)

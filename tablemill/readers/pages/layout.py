@@ -1,0 +1,166 @@
+"""One page from glyphs to tables. Each step's result is kept, so that it can be drawn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tablemill.core.grid import Box, Grid
+from tablemill.readers.pages import network
+from tablemill.readers.pages.cells import make_grid
+from tablemill.readers.pages.characters import mostly_right_to_left
+from tablemill.readers.pages.cuts import BELONGS, Bands, find_columns, find_rows
+from tablemill.readers.pages.drawing import Drawing, find_drawing
+from tablemill.readers.pages.graph import build_graph
+from tablemill.readers.pages.hints import Hints
+from tablemill.readers.pages.listings import is_code, is_lists
+from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, View, bounds
+from tablemill.readers.pages.phrases import Phrases, find_phrases
+from tablemill.readers.pages.regions import IN_TABLE, find_regions, may_hold_table
+from tablemill.readers.pages.sights import Sights, look_around
+from tablemill.readers.pages.spans import find_cells
+from tablemill.readers.pages.surroundings import Surroundings, find_surroundings
+from tablemill.readers.pages.unread import has_table_in_picture, why_unread
+from tablemill.readers.pages.words import find_words
+
+SMALL_TABLE = 30  # cells
+SUSPECT_CONFIDENCE = 0.9
+SIDEWAYS_SHARE = 0.2  # of the phrases, for the page to be read again turned their way
+
+
+@dataclass(slots=True)
+class Part:
+    """A table, or as much of one as stands on one page, measured with its text upright."""
+
+    grid: Grid
+    view: View
+    box: Floats
+    page_box: Floats
+    em: float
+    rows: Bands
+    columns: Bands
+    members: Indexes  # of the page's phrases
+    genuine: bool
+    surroundings: Surroundings = field(default_factory=lambda: Surroundings("", "", [], 0, 0))
+
+
+@dataclass(slots=True)
+class Layout:
+    drawing: Drawing
+    phrases: Phrases | None = None
+    scores: Floats = field(default_factory=lambda: np.zeros(0))  # the belief that each phrase is in a table
+    parts: list[Part] = field(default_factory=list)
+    right_to_left: bool = False
+    unread: str = ""  # why the page's content cannot be read, where it cannot
+    table_in_picture: bool = False
+
+
+def read_text(page: Page) -> Layout:
+    """The steps before any table is looked for."""
+    words, typed_rules = find_words(page)
+    layout = Layout(find_drawing(np.concatenate([page.shapes, typed_rules]), page.width * page.height))
+    layout.unread = why_unread(page, words.codes)
+    if len(words.codes):
+        layout.phrases = find_phrases(words, layout.drawing.uprights)
+        layout.scores = np.zeros(len(layout.phrases))
+        layout.right_to_left = mostly_right_to_left(words.codes)
+    return layout
+
+
+def lay_out(page: Page, number: int, hints: Hints | None = None) -> Layout:
+    layout = read_text(page)
+    if layout.phrases is None or layout.unread:
+        return layout
+    if hints or may_hold_table(layout.phrases, layout.drawing):
+        for turn in _main_turns(layout.phrases)[: 1 if hints else None]:
+            view = View(turn, layout.right_to_left)
+            page_box = view.of(np.array([0, 0, page.width, page.height], np.float32))
+            _add_parts(layout, layout.phrases.seen(view), view, page_box, number, hints)
+    captions = [part.grid.caption for part in layout.parts]
+    layout.table_in_picture = not hints and has_table_in_picture(page, layout.phrases, captions)
+    return layout
+
+
+def _main_turns(phrases: Phrases) -> list[int]:
+    """The ways that much of the text faces, the commonest first."""
+    counts = np.bincount(phrases.turns).tolist()
+    turns = [turn for turn, count in enumerate(counts) if count >= SIDEWAYS_SHARE * len(phrases)]
+    return sorted(turns, key=lambda turn: -counts[turn])
+
+
+def _add_parts(
+    layout: Layout, phrases: Phrases, view: View, page_box: Floats, number: int, hints: Hints | None
+) -> None:
+    drawing = layout.drawing.seen(view)
+    sights = look_around(phrases, drawing)
+    graph = build_graph(phrases, sights)
+    votes = network.predict(network.load("regions"), graph)
+    layout.scores = np.where(phrases.turns == 0, votes[IN_TABLE], layout.scores)
+    free = np.ones(len(phrases), bool)
+    for part in layout.parts:
+        free[part.members] &= not part.genuine
+    upright = free & (phrases.turns == 0)
+    regions = [r for r in find_regions(phrases, graph, votes, drawing, page_box) if _most(upright[r])]
+    if hints:
+        regions = hints.regions(phrases, regions, page_box, view)
+    parts = []
+    for members in sorted(regions, key=len, reverse=True):
+        if _most(free[members]):
+            parts.append(_cut(phrases, members[free[members]], sights, view, page_box, number, bool(hints)))
+            free[parts[-1].members] = not parts[-1].genuine
+    for part in parts:
+        if part.genuine:
+            around = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
+            part.grid.caption, part.grid.heading, part.grid.notes = around[:3]
+            part.genuine = bool(hints or around.caption) or not _is_listing(part, phrases)
+    layout.parts += _in_reading_order(parts)
+
+
+def _most(flags: Flags) -> bool:
+    return 2 * int(np.count_nonzero(flags)) > len(flags)
+
+
+def _cut(
+    on_page: Phrases,
+    members: Indexes,
+    sights: Sights,
+    view: View,
+    page_box: Floats,
+    number: int,
+    sure: bool,
+) -> Part:
+    phrases = on_page.take(members)
+    near = sights.of_table(members, phrases)
+    graph = build_graph(phrases, near)
+    votes = network.predict(network.load("cells"), graph)
+    rows, columns = find_rows(phrases, graph, votes), find_columns(phrases, graph, votes)
+    cells = find_cells(phrases, graph, votes, near.lines, rows, columns)
+    grid, box = make_grid(phrases, graph, cells, columns, number), bounds(phrases.boxes)
+    grid.confidence = 1.0 if sure else round(float(votes[BELONGS].sum()) / len(phrases), 3)
+    grid.boxes = [Box(number, *(round(side, 1) for side in view.back(box).tolist()))]
+    # What passes for a table in error is mostly small and unruled, or part of a figure.
+    suspect = len(near.art) > 0 or (len(grid) < SMALL_TABLE and not np.count_nonzero(columns.ruled))
+    convincing = grid.confidence > (SUSPECT_CONFIDENCE if suspect else 0.5) and len(columns.starts) > 1
+    genuine = len(grid) > 0 and (sure or convincing)
+    return Part(grid, view, box, page_box, graph.em, rows, columns, members, genuine)
+
+
+def _is_listing(part: Part, phrases: Phrases) -> bool:
+    if np.count_nonzero(part.columns.ruled):
+        return False
+    texts = [phrases.texts[index] for index in part.members.tolist()]
+    if is_code(texts, phrases.boxes_of(part.members), len(part.rows.starts)):
+        return True
+    return not np.count_nonzero(part.rows.ruled) and is_lists(part.grid)
+
+
+def _in_reading_order(parts: list[Part]) -> list[Part]:
+    """From the top, but on a page whose tables all keep to one half, the left half first."""
+
+    def half(part: Part) -> int:
+        gutter = (part.page_box[0] + part.page_box[2]) / 2
+        return -1 if part.box[2] < gutter + 2 * part.em else int(part.box[0] > gutter - 2 * part.em)
+
+    in_halves = all(map(half, parts))
+    return sorted(parts, key=lambda part: (half(part) * in_halves, round(part.box[1] / 20), part.box[0]))

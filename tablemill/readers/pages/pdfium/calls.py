@@ -1,0 +1,98 @@
+"""PDFium's functions, made cheap enough to call for every glyph and path."""
+
+from __future__ import annotations
+
+import ctypes
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat, starmap
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from tablemill.readers.pages.page import Floats
+
+BATCH = 2048
+
+_SLOT = 24  # bytes: the largest answer is a matrix of six floats
+_MEMORY = (ctypes.c_char * (BATCH * _SLOT))()
+_SLOTS = np.frombuffer(memoryview(_MEMORY), np.uint8).reshape(BATCH, _SLOT)
+_POINTERS = {at: [ctypes.byref(_MEMORY, i * _SLOT + at) for i in range(BATCH)] for at in (0, 4, 8, 12)}
+
+
+class Handle(ctypes.c_void_p):
+    """As a subclass, it comes back from a call ready to be passed to the next."""
+
+    __slots__ = ()
+
+
+def _bare(name: str, result: Any) -> Any:
+    """A PDFium function without ctypes' checks of its arguments, which cost three times the call."""
+    return ctypes.PYFUNCTYPE(result)(ctypes.cast(getattr(raw, name), ctypes.c_void_p).value or 0)
+
+
+def _returning(name: str, result: Any = ctypes.c_int) -> Callable[..., Iterator[Any]]:
+    """`ask(items, *owner)`, which gives what `name(*owner, item)` returns for each item."""
+    function = _bare(name, result)
+
+    def ask(items: Iterable[Any], *owner: Any) -> Iterator[Any]:
+        # Unlike map, these use one tuple of arguments for all the calls.
+        return starmap(function, zip(*map(repeat, owner), items, strict=False))
+
+    return ask
+
+
+def _writing(name: str, kind: type, count: int, *, struct: bool = False) -> Callable[..., Any]:
+    """`ask(items, *owner)`, which gives a column for each item: what `name(*owner, item, ...)` writes.
+
+    The function writes `count` numbers, each through its own pointer or all as one struct.
+    """
+    function = _bare(name, None)
+    written: np.ndarray = _SLOTS.view(kind).T[:count]
+    pointers = [_POINTERS[index * written.itemsize] for index in range(1 if struct else count)]
+
+    def ask(items: Sequence[Any], *owner: Any) -> Any:
+        answers: np.ndarray = np.empty((count, len(items)), kind)
+        for start in range(0, len(items), BATCH):
+            batch = items[start : start + BATCH]
+            _SLOTS[: len(batch)].fill(0)  # a call that fails writes nothing
+            deque(starmap(function, zip(*map(repeat, owner), batch, *pointers, strict=False)), 0)
+            answers[:, start : start + BATCH] = written[:, : len(batch)]
+        return answers
+
+    return ask
+
+
+unicodes = _returning("FPDFText_GetUnicode")
+char_sizes = _returning("FPDFText_GetFontSize", ctypes.c_double)
+char_objects = _returning("FPDFText_GetTextObject", Handle)
+char_boxes = _writing("FPDFText_GetLooseCharBox", np.float32, 4, struct=True)  # left, top, right, bottom
+char_origins = _writing("FPDFText_GetCharOrigin", np.float64, 2)
+char_matrices = _writing("FPDFText_GetMatrix", np.float32, 6, struct=True)
+fonts = _returning("FPDFTextObj_GetFont", ctypes.c_void_p)
+font_name = _bare("FPDFFont_GetBaseFontName", None)
+render_modes = _returning("FPDFTextObj_GetTextRenderMode")
+page_objects = _returning("FPDFPage_GetObject", Handle)
+form_objects = _returning("FPDFFormObj_GetObject", Handle)
+form_counts = _returning("FPDFFormObj_CountObjects")
+object_types = _returning("FPDFPageObj_GetType")
+object_bounds = _writing("FPDFPageObj_GetBounds", np.float32, 4)  # left, bottom, right, top
+object_matrices = _writing("FPDFPageObj_GetMatrix", np.float32, 6, struct=True)
+fill_colours = _writing("FPDFPageObj_GetFillColor", np.uint32, 4)
+stroke_colours = _writing("FPDFPageObj_GetStrokeColor", np.uint32, 4)
+draw_modes = _writing("FPDFPath_GetDrawMode", np.int32, 2)
+segment_counts = _returning("FPDFPath_CountSegments")
+segments = _returning("FPDFPath_GetPathSegment", Handle)
+segment_types = _returning("FPDFPathSegment_GetType")
+segment_points = _writing("FPDFPathSegment_GetPoint", np.float32, 2)
+
+
+def as_argument(pointer: Any) -> Any:
+    """One of pypdfium2's pointers, in the form that ctypes passes fastest."""
+    return ctypes.byref(pointer.contents)
+
+
+def lightness(colours: np.ndarray) -> Floats:
+    red, green, blue, opacity = colours.astype(np.float64)
+    return 1 - (765 - red - green - blue) * opacity / (765 * 255)

@@ -1,0 +1,52 @@
+"""What a page shows that cannot be read without OCR, so that it is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+
+from tablemill.readers.pages.characters import unreadable
+from tablemill.readers.pages.openings import label_of
+from tablemill.readers.pages.page import IMAGE, Floats, Indexes, Page, centres, inside, middle
+from tablemill.readers.pages.phrases import OPENS_CAPTION, Phrases
+from tablemill.readers.pages.surroundings import picture_caption
+
+SCAN_COVER = 0.5  # of the page under images
+STAMP_GLYPHS = 100  # as much text as a scan may carry in a stamp or running head
+OUTLINES = 200  # curves on a page with no text, for them to be its letters
+
+SMALLEST_PICTURE = 10, 2  # ems across and down, for it to hold a table
+MAX_PICTURES = 12  # looked at on one page
+STRAY_PHRASES = 2  # a picture with more on it is their background
+
+
+def why_unread(page: Page, codes: Indexes) -> str:
+    """Why the page has no text to read, or ""."""
+    if unreadable(codes):
+        return "fonts that give no real characters"
+    if len(codes) > STAMP_GLYPHS:
+        return ""
+    images = _images(page)
+    if (images[:, 2:] - images[:, :2]).prod(axis=1).sum() > SCAN_COVER * page.width * page.height:
+        return "a scanned image, which needs OCR"
+    if not len(codes) and (len(images) or len(page.shapes) > OUTLINES):
+        return "pictures or outlines in place of text, which need OCR"
+    return ""
+
+
+def has_table_in_picture(page: Page, phrases: Phrases, captions: Collection[str]) -> bool:
+    """Whether a picture has a table's caption, other than the `captions` of the tables that were read."""
+    if not np.count_nonzero(phrases.traits[OPENS_CAPTION]) or not len(images := _images(page)):
+        return False
+    em, page_box = middle(phrases.sizes), np.array([0, 0, page.width, page.height])
+    large = images[(images[:, 2:] - images[:, :2] > np.multiply(SMALLEST_PICTURE, em)).all(axis=1)]
+    return any(
+        np.count_nonzero(inside(centres(phrases.boxes), box)) <= STRAY_PHRASES
+        and label_of(picture_caption(phrases, box, em, page_box)) not in ("", *map(label_of, captions))
+        for box in large[:MAX_PICTURES]
+    )
+
+
+def _images(page: Page) -> Floats:
+    return page.shapes[page.shapes[:, 4] == IMAGE, :4]

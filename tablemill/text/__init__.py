@@ -1,0 +1,1 @@
+"""What every layer needs of text: decoding, folding, footnote marks and locales."""

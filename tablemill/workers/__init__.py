@@ -1,0 +1,1 @@
+"""Child processes in which documents are parsed, under limits of time and memory."""
