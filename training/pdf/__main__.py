@@ -14,8 +14,9 @@ from unittest.mock import patch
 
 import tablemill
 from benchmarks.judging import Judge
-from tablemill.readers.pages import cuts, network, regions
-from tablemill.readers.pages.network import Weights
+from tablemill.readers.pages.model import network
+from tablemill.readers.pages.model.network import Weights
+from tablemill.readers.pages.tables import cuts, regions
 from training.pdf import fit
 from training.pdf.contents import real_grids
 from training.pdf.corpus import document_examples

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.documents import opened
-from tablemill.readers.pages.layout import read_text
 from tablemill.readers.pages.page import View, bounds, centres, clusters, inside
-from tablemill.readers.pages.phrases import Phrases
+from tablemill.readers.pages.sources.documents import opened
+from tablemill.readers.pages.tables.layout import read_text
+from tablemill.readers.pages.text.phrases import Phrases
 from training.pdf.examples import MAX_PHRASES, UNKNOWN, Examples, page_examples
 
 Json = dict[str, Any]

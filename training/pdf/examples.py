@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.core.grid import Grid
-from tablemill.readers.pages import cuts
-from tablemill.readers.pages.drawing import Drawing
-from tablemill.readers.pages.graph import SAME_LINE, Graph, build_graph
-from tablemill.readers.pages.layout import read_text
+from tablemill.readers.pages.graphics.drawing import Drawing
+from tablemill.readers.pages.model.graph import SAME_LINE, Graph, build_graph
+from tablemill.readers.pages.model.neighbours import DOWN, UP, Neighbours, find_neighbours
 from tablemill.readers.pages.page import bounds, centres, inside
-from tablemill.readers.pages.phrases import Phrases
-from tablemill.readers.pages.sights import DOWN, UP, Sights, look_around
+from tablemill.readers.pages.tables import cuts
+from tablemill.readers.pages.tables.layout import read_text
+from tablemill.readers.pages.text.phrases import Phrases
 from training.pdf.pages import PageMaker
 
 UNKNOWN = -1  # an answer that is not trained on, and the place of a phrase whose cell is not known
@@ -42,16 +42,16 @@ def _example(graph: Graph, answers: np.ndarray) -> Example:
     )
 
 
-def region_example(phrases: Phrases, sights: Sights, tables: np.ndarray) -> Example:
+def region_example(phrases: Phrases, around: Neighbours, tables: np.ndarray) -> Example:
     """`tables` numbers each phrase's table from 1, and is negative outside tables."""
-    graph = build_graph(phrases, sights)
+    graph = build_graph(phrases, around)
     same = np.where((graph.neighbours >= 0) & (tables > 0), tables[graph.neighbours] == tables, UNKNOWN)
     return _example(graph, np.vstack([same, tables > 0]))
 
 
-def cell_example(phrases: Phrases, sights: Sights, owners: np.ndarray, table: int) -> Example:
+def cell_example(phrases: Phrases, around: Neighbours, owners: np.ndarray, table: int) -> Example:
     """`owners` has a row of table, top, left, bottom and right for each phrase."""
-    graph = build_graph(phrases, sights)
+    graph = build_graph(phrases, around)
     _, top, left, bottom, right = owners.T
     belongs = owners[:, 0] == table
     known = belongs & (top != UNKNOWN)
@@ -77,8 +77,8 @@ def page_examples(
     rng: Random, phrases: Phrases, drawing: Drawing, owners: np.ndarray, into: Examples
 ) -> None:
     """The page, each of its tables, and some of its other blocks as candidates to reject."""
-    tables, sights = owners[:, 0], look_around(phrases, drawing)
-    into.regions.append(region_example(phrases, sights, tables))
+    tables, around = owners[:, 0], find_neighbours(phrases, drawing)
+    into.regions.append(region_example(phrases, around, tables))
     for table in np.unique(tables).tolist():
         members = (tables == table).nonzero()[0]
         if table > 0 and rng.random() < 0.15:
@@ -86,7 +86,7 @@ def page_examples(
         crowded = len(members) > 1.5 * len(np.unique(phrases.boxes[members, 1].round()))
         if len(members) > 2 and (table > 0 or (crowded and len(members) < 150 and rng.random() < 0.2)):
             own = phrases.take(members)
-            into.cells.append(cell_example(own, sights.of_table(members, own), owners[members], abs(table)))
+            into.cells.append(cell_example(own, around.of_table(members, own), owners[members], abs(table)))
 
 
 def _overshot(rng: Random, phrases: Phrases, members: np.ndarray) -> np.ndarray:

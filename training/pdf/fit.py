@@ -11,8 +11,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from tablemill.readers.pages.graph import FEATURES, GROUPS
-from tablemill.readers.pages.network import MESSAGE, SUMMARY, Weights, forward
+from tablemill.readers.pages.model.graph import FEATURES, GROUPS
+from tablemill.readers.pages.model.network import MESSAGE, SUMMARY, Weights, forward
 from training.pdf.examples import UNKNOWN, Example
 
 STATE, HIDDEN, ROUNDS = 48, 48, 4

@@ -10,10 +10,10 @@ from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
-from tablemill.readers.pages.continuation import Chain
-from tablemill.readers.pages.documents import chosen_pages, opened
-from tablemill.readers.pages.hints import Hints
-from tablemill.readers.pages.layout import Part, lay_out
+from tablemill.readers.pages.sources.documents import chosen_pages, opened
+from tablemill.readers.pages.tables.continuation import Chain
+from tablemill.readers.pages.tables.hints import Hints
+from tablemill.readers.pages.tables.layout import Part, lay_out
 
 MAX_RANGES_NAMED = 8
 

@@ -16,12 +16,12 @@ import numpy as np
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.documents import chosen_pages, opened
-from tablemill.readers.pages.hints import Hints
-from tablemill.readers.pages.layout import Layout, Part, lay_out
 from tablemill.readers.pages.page import Floats, Rect
-from tablemill.readers.pages.pdfium import PdfiumDocument
-from tablemill.readers.pages.text import finished, joined
+from tablemill.readers.pages.sources.documents import chosen_pages, opened
+from tablemill.readers.pages.sources.pdfium import PdfiumDocument
+from tablemill.readers.pages.tables.hints import Hints
+from tablemill.readers.pages.tables.layout import Layout, Part, lay_out
+from tablemill.readers.pages.text.cell_text import finished, joined
 
 MAX_IMAGE_SIDE = 4000  # pixels
 

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 
 from tablemill.core.grid import BOLD, Grid, Ints
-from tablemill.readers.pages.layout import Part
-from tablemill.readers.pages.openings import label_of
+from tablemill.readers.pages.tables.layout import Part
+from tablemill.readers.pages.text.keywords import label_of
 
 _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuación|inuação|'?d|\.)|concluded|suite|fortsetzung)|续|続", re.I

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from tablemill.readers.pages.phrases import LOWER_AGAIN, RAISE
+from tablemill.readers.pages.text.phrases import LOWER_AGAIN, RAISE
 from tablemill.text.marks import is_mark
 
 _RAISED = re.compile(f" ?{RAISE}([^{LOWER_AGAIN}]*){LOWER_AGAIN}")

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.readers.pages.graph import FEATURES, GROUPS, Graph
+from tablemill.readers.pages.model.graph import FEATURES, GROUPS, Graph
 from tablemill.readers.pages.page import Floats
 
-MODELS = Path(__file__).parent / "models"
+MODELS = Path(__file__).parent / "weights"
 MESSAGE = 20  # how much of its state a phrase tells a neighbour
 SUMMARY = 10  # and how much a group pools
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.characters import is_right_to_left, repaired
+from tablemill.readers.pages.graphics.ticks import drawn_marks
 from tablemill.readers.pages.page import (
     CURVE,
     FILL,
@@ -29,8 +29,8 @@ from tablemill.readers.pages.page import (
     turned,
     within,
 )
-from tablemill.readers.pages.ticks import drawn_marks
-from tablemill.readers.pages.typed import find_typed_rules
+from tablemill.readers.pages.text.characters import is_right_to_left, repaired
+from tablemill.readers.pages.text.typed_rules import find_typed_rules
 
 # All in ems.
 WORD_GAP = 0.19  # the narrowest space of tightly set text; kerning stays below it

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.drawing import Drawing
+from tablemill.readers.pages.graphics.drawing import Drawing
 from tablemill.readers.pages.page import Floats, Indexes
 
 MEETING = 2.5  # points by which rules may fall short of each other

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tablemill.readers.pages.page import Flags, Floats, middle
-from tablemill.readers.pages.words import WORD_GAP, Words
+from tablemill.readers.pages.text.words import WORD_GAP, Words
 
 # In ems of the word that they touch.
 SCRIPT_SIZE = 0.88  # they are smaller than this

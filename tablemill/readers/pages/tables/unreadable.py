@@ -6,11 +6,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from tablemill.readers.pages.characters import unreadable
-from tablemill.readers.pages.openings import label_of
 from tablemill.readers.pages.page import IMAGE, Floats, Indexes, Page, centres, inside, middle
-from tablemill.readers.pages.phrases import OPENS_CAPTION, Phrases
-from tablemill.readers.pages.surroundings import picture_caption
+from tablemill.readers.pages.tables.captions import picture_caption
+from tablemill.readers.pages.text.characters import unreadable
+from tablemill.readers.pages.text.keywords import label_of
+from tablemill.readers.pages.text.phrases import OPENS_CAPTION, Phrases
 
 SCAN_COVER = 0.5  # of the page under images
 STAMP_GLYPHS = 100  # as much text as a scan may carry in a stamp or running head

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tablemill.core.grid import BOLD, ITALIC
-from tablemill.readers.pages import characters as ch
-from tablemill.readers.pages.openings import openings_of
 from tablemill.readers.pages.page import (
     MATHS,
     Flags,
@@ -23,8 +21,10 @@ from tablemill.readers.pages.page import (
     starts_of,
     turned,
 )
-from tablemill.readers.pages.scripts import on_host_lines
-from tablemill.readers.pages.words import BASELINE_STEP, WORD_GAP, Words
+from tablemill.readers.pages.text import characters as ch
+from tablemill.readers.pages.text.keywords import openings_of
+from tablemill.readers.pages.text.superscripts import on_host_lines
+from tablemill.readers.pages.text.words import BASELINE_STEP, WORD_GAP, Words
 
 # All in ems.
 PHRASE_GAPS = 0.31, 0.42  # the least and most gap that ends a phrase: a little over the page's usual space

@@ -9,9 +9,9 @@ from itertools import chain, pairwise
 import numpy as np
 import pypdfium2.raw as raw
 
-from tablemill.readers.pages import paint
+from tablemill.readers.pages.graphics import styles
 from tablemill.readers.pages.page import CURVE, FILL, IMAGE, LINE, Floats, Indexes
-from tablemill.readers.pages.pdfium import calls
+from tablemill.readers.pages.sources.pdfium import calls
 
 MAX_SEGMENTS = 20_000  # read on one page; beyond them it is a drawing, and bounds describe it well enough
 SMALL_PATH = 20  # points
@@ -58,26 +58,26 @@ def _path_shapes(paths: list[calls.Handle]) -> list[Floats]:
     if np.count_nonzero(stroked):
         inks = np.where(stroked, calls.lightness(calls.stroke_colours(paths)), fills)
     widths, heights = bounds[2:] - bounds[:2]
-    thin = np.minimum(widths, heights) <= paint.THIN
+    thin = np.minimum(widths, heights) <= styles.THIN
     plain = (counts <= 5) & (thin | (~stroked & (counts == 5)))
     shapes = _shapes(bounds, np.where(thin, LINE, np.where(plain, FILL, CURVE)), inks)
     kept = filled | stroked
     small = np.maximum(widths, heights) < SMALL_PATH
     clutter = small & (thin | (counts > MAX_MARK_SEGMENTS) | (np.count_nonzero(small) > MAX_SMALL_PATHS))
     traced = (kept & ~(plain | clutter) & (counts > 0)).nonzero()[0]
-    found: list[paint.Shape] = []
+    found: list[styles.Shape] = []
     if len(traced):
         traced = traced[counts[traced].cumsum() <= MAX_SEGMENTS]
         kept[traced] = False
         for index, points in _subpaths(paths, traced, counts[traced]):
             fill = fills.item(index) if filled[index] else None
-            found += paint.path_shapes(points, fill, inks.item(index) if stroked[index] else None)
+            found += styles.path_shapes(points, fill, inks.item(index) if stroked[index] else None)
     return [shapes.compress(kept, axis=0), np.array(found, np.float32).reshape(-1, 6)]
 
 
 def _subpaths(
     paths: list[calls.Handle], chosen: Indexes, counts: Indexes
-) -> Iterator[tuple[int, list[paint.Point]]]:
+) -> Iterator[tuple[int, list[styles.Point]]]:
     """Each subpath of the chosen paths, with its path's index. `counts` are their numbers of segments."""
     paths = [paths[index] for index in chosen.tolist()]
     segments = list(chain.from_iterable(map(calls.segments, map(range, counts.tolist()), paths)))

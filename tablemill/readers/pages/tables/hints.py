@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.graph import SAME_LINE
+from tablemill.readers.pages.model.graph import SAME_LINE
 from tablemill.readers.pages.page import Indexes, View, bounds, centres, clusters, inside
-from tablemill.readers.pages.phrases import Phrases
-from tablemill.readers.pages.regions import MARGIN
-from tablemill.readers.pages.text import finished, joined
+from tablemill.readers.pages.tables.regions import MARGIN
+from tablemill.readers.pages.text.cell_text import finished, joined
+from tablemill.readers.pages.text.phrases import Phrases
 
 
 @dataclass(slots=True)

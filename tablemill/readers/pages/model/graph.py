@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.readers.pages.model.neighbours import BOX_SIDES, DOWN, OPPOSITE, OUTWARDS, UP, Neighbours
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, clusters, middle
-from tablemill.readers.pages.phrases import TRAITS, Phrases
-from tablemill.readers.pages.sights import BOX_SIDES, DOWN, OPPOSITE, OUTWARDS, UP, Sights
+from tablemill.readers.pages.text.phrases import TRAITS, Phrases
 
 GROUPS = 4
 
@@ -55,17 +55,17 @@ class Graph(NamedTuple):
     features: Floats
     groups: Indexes  # rows that number each phrase's line, chain down the page, rule above and lattice
     neighbours: Indexes  # a row for each side; -1 where there is none
-    rules: Indexes  # likewise, numbered as in Sights
+    rules: Indexes  # likewise, numbered as in Neighbours
     rule_places: Floats  # their y or x, which is infinite where there is none
     shaded: Flags
     em: float
 
 
-def build_graph(phrases: Phrases, sights: Sights) -> Graph:
+def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
     count, sizes, em, own = len(phrases), phrases.sizes, middle(phrases.sizes), np.arange(len(phrases))
     left, top, right, bottom = edges = phrases.boxes.T
     x, y = (edges[:2] + edges[2:]) / 2
-    neighbours, rules, far = sights.neighbours, sights.rules, FAR * em
+    neighbours, rules, far = around.neighbours, around.rules, FAR * em
     present, ruled = neighbours >= 0, rules >= 0
 
     # These have a row for each side. `facing` picks from such rows the neighbour's side that faces back.
@@ -75,11 +75,11 @@ def build_graph(phrases: Phrases, sights: Sights) -> Graph:
     measures = np.array([left, top, right, bottom, x, y, sizes]).take(_COMPARED, axis=0)
     steps = (measures.reshape(4, -1).take(facing, axis=1) - measures) * present
     extent = bounds(phrases.boxes)
-    rule_places, rule_starts, rule_ends = sights.lines.take(rules, axis=1)
+    rule_places, rule_starts, rule_ends = around.lines.take(rules, axis=1)
     rule_places[::2][~ruled[::2]] = -np.inf
     rule_lengths = rule_ends - rule_starts
     rule_gaps = np.where(ruled, rule_places * OUTWARDS - near, far)
-    edge_gaps = np.minimum(sights.edges * OUTWARDS - near, far)
+    edge_gaps = np.minimum(around.edges * OUTWARDS - near, far)
     parted = ruled & (rule_gaps < gaps)
     parted_from_neighbour = parted & present
     mutual = present & (neighbours.take(facing) == own)
@@ -92,9 +92,9 @@ def build_graph(phrases: Phrases, sights: Sights) -> Graph:
     line_lengths = np.bincount(lines)[lines].astype(np.float32)
     chains = _chains(np.where(mutual[UP], neighbours[UP], own))
     slack_left, slack_right = _slack(left, right, chains)
-    lattices = sights.lattices.holding(rules)
+    lattices = around.lattices.holding(rules)
     in_lattice = lattices > 0
-    gutters, covers = _covers(sights.strips, neighbours)
+    gutters, covers = _covers(around.strips, neighbours)
 
     side_lengths = [
         gaps,
@@ -110,7 +110,7 @@ def build_graph(phrases: Phrases, sights: Sights) -> Graph:
         extent[BOX_SIDES, None] * OUTWARDS - near,
         (gaps - rule_gaps - rule_gaps.take(facing)) * parted_from_neighbour,
         (rule_lengths.take(facing) - rule_lengths) * parted_from_neighbour,
-        sights.lattices.crossings[rules] * sizes,
+        around.lattices.crossings[rules] * sizes,
     ]
     lengths = [
         right - left,
@@ -121,11 +121,11 @@ def build_graph(phrases: Phrases, sights: Sights) -> Graph:
         slack_left + slack_right - phrases.first_words[neighbours[DOWN]] * present[DOWN],
         np.bincount(chains)[chains].astype(np.float32) * sizes,
         line_lengths * sizes,
-        _art_distances(sights.art, x, y, far),
+        _art_distances(around.art, x, y, far),
         abs(x - (extent[0] + extent[2]) / 2),
         usual.repeat(count),
         tight.repeat(count),
-        *sights.lattices.sizes.take(lattices, axis=1) * sizes,
+        *around.lattices.sizes.take(lattices, axis=1) * sizes,
         rule_lengths[UP] - rule_lengths[DOWN],
     ]
     side_shares = [
@@ -140,12 +140,12 @@ def build_graph(phrases: Phrases, sights: Sights) -> Graph:
         np.sign(rises),
         gutters,
     ]
-    shares = [phrases.turns & 1, sights.shaded, *covers, line_lengths / line_lengths.max(), in_lattice]
+    shares = [phrases.turns & 1, around.shaded, *covers, line_lengths / line_lengths.max(), in_lattice]
     steady = abs(rises[::2] + rises[1::2]) < abs(rises[::2]) / 100
     squashed = _squashed(np.concatenate([*side_lengths, lengths], dtype=np.float32) * (3 / sizes))
     features = np.concatenate([squashed, *side_shares, shares, steady, phrases.traits], dtype=np.float32)
     groups = np.array([lines, chains, rules[UP] + 1, lattices])
-    return Graph(features, groups, neighbours, rules, rule_places, sights.shaded, em)
+    return Graph(features, groups, neighbours, rules, rule_places, around.shaded, em)
 
 
 def _squashed(lengths: Floats) -> Floats:

@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tablemill.core.grid import Box, Grid
-from tablemill.readers.pages import network
-from tablemill.readers.pages.cells import make_grid
-from tablemill.readers.pages.characters import mostly_right_to_left
-from tablemill.readers.pages.cuts import BELONGS, Bands, find_columns, find_rows
-from tablemill.readers.pages.drawing import Drawing, find_drawing
-from tablemill.readers.pages.graph import build_graph
-from tablemill.readers.pages.hints import Hints
-from tablemill.readers.pages.listings import is_code, is_lists
+from tablemill.readers.pages.graphics.drawing import Drawing, find_drawing
+from tablemill.readers.pages.model import network
+from tablemill.readers.pages.model.graph import build_graph
+from tablemill.readers.pages.model.neighbours import Neighbours, find_neighbours
 from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, View, bounds
-from tablemill.readers.pages.phrases import Phrases, find_phrases
-from tablemill.readers.pages.regions import IN_TABLE, find_regions, may_hold_table
-from tablemill.readers.pages.sights import Sights, look_around
-from tablemill.readers.pages.spans import find_cells
-from tablemill.readers.pages.surroundings import Surroundings, find_surroundings
-from tablemill.readers.pages.unread import has_table_in_picture, why_unread
-from tablemill.readers.pages.words import find_words
+from tablemill.readers.pages.tables.captions import Surroundings, find_surroundings
+from tablemill.readers.pages.tables.cells import make_grid
+from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, find_rows
+from tablemill.readers.pages.tables.hints import Hints
+from tablemill.readers.pages.tables.listings import is_code, is_lists
+from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
+from tablemill.readers.pages.tables.spans import find_cells
+from tablemill.readers.pages.tables.unreadable import has_table_in_picture, why_unread
+from tablemill.readers.pages.text.characters import mostly_right_to_left
+from tablemill.readers.pages.text.phrases import Phrases, find_phrases
+from tablemill.readers.pages.text.words import find_words
 
 SMALL_TABLE = 30  # cells
 SUSPECT_CONFIDENCE = 0.9
@@ -93,8 +93,8 @@ def _add_parts(
     layout: Layout, phrases: Phrases, view: View, page_box: Floats, number: int, hints: Hints | None
 ) -> None:
     drawing = layout.drawing.seen(view)
-    sights = look_around(phrases, drawing)
-    graph = build_graph(phrases, sights)
+    around = find_neighbours(phrases, drawing)
+    graph = build_graph(phrases, around)
     votes = network.predict(network.load("regions"), graph)
     layout.scores = np.where(phrases.turns == 0, votes[IN_TABLE], layout.scores)
     free = np.ones(len(phrases), bool)
@@ -107,13 +107,13 @@ def _add_parts(
     parts = []
     for members in sorted(regions, key=len, reverse=True):
         if _most(free[members]):
-            parts.append(_cut(phrases, members[free[members]], sights, view, page_box, number, bool(hints)))
+            parts.append(_cut(phrases, members[free[members]], around, view, page_box, number, bool(hints)))
             free[parts[-1].members] = not parts[-1].genuine
     for part in parts:
         if part.genuine:
-            around = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
-            part.grid.caption, part.grid.heading, part.grid.notes = around[:3]
-            part.genuine = bool(hints or around.caption) or not _is_listing(part, phrases)
+            text = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
+            part.grid.caption, part.grid.heading, part.grid.notes = text[:3]
+            part.genuine = bool(hints or text.caption) or not _is_listing(part, phrases)
     layout.parts += _in_reading_order(parts)
 
 
@@ -124,14 +124,14 @@ def _most(flags: Flags) -> bool:
 def _cut(
     on_page: Phrases,
     members: Indexes,
-    sights: Sights,
+    around: Neighbours,
     view: View,
     page_box: Floats,
     number: int,
     sure: bool,
 ) -> Part:
     phrases = on_page.take(members)
-    near = sights.of_table(members, phrases)
+    near = around.of_table(members, phrases)
     graph = build_graph(phrases, near)
     votes = network.predict(network.load("cells"), graph)
     rows, columns = find_rows(phrases, graph, votes), find_columns(phrases, graph, votes)

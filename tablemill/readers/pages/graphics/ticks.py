@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablemill.readers.pages.characters import TICKED, UNTICKED
+from tablemill.readers.pages.graphics.styles import MARK_SIZES, PALE_FROM
 from tablemill.readers.pages.page import BOX, CROSS, SLASH, TICK, Field, Page, centres, within
-from tablemill.readers.pages.paint import MARK_SIZES, PALE_FROM
+from tablemill.readers.pages.text.characters import TICKED, UNTICKED
 
 MAX_MARKS = 600  # more are the points of a plot
 

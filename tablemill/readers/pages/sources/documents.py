@@ -10,8 +10,8 @@ from threadpoolctl import ThreadpoolController
 from tablemill.core.errors import DocumentError, TablemillError
 from tablemill.core.reading import ReadOptions
 from tablemill.readers.pages.page import Document
-from tablemill.readers.pages.pdfium import LOCK, PdfiumDocument
-from tablemill.readers.pages.repair import repaired
+from tablemill.readers.pages.sources.pdfium import LOCK, PdfiumDocument
+from tablemill.readers.pages.sources.repair import repaired
 
 TAIL_BYTES = 2048  # in which a whole file has its end mark; some servers append a little
 
@@ -47,7 +47,7 @@ def _open(data: bytes, options: ReadOptions) -> Document:
         except DocumentError as error:
             if error.cause == "locked":
                 raise
-    from tablemill.readers.pages.miner import MinerDocument  # slow to import, and seldom needed
+    from tablemill.readers.pages.sources.pdfminer import MinerDocument  # slow to import, and seldom needed
 
     return MinerDocument(data, options.password)
 

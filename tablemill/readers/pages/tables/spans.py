@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
-from tablemill.readers.pages.graph import Graph
+from tablemill.readers.pages.model.graph import Graph
+from tablemill.readers.pages.model.neighbours import DOWN, LEFT
 from tablemill.readers.pages.page import Floats, Indexes, bounds, group_bounds, starts_of
-from tablemill.readers.pages.phrases import Phrases
-from tablemill.readers.pages.sights import DOWN, LEFT
+from tablemill.readers.pages.tables.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
+from tablemill.readers.pages.text.phrases import Phrases
 
 ROWS, COLUMNS = 0, 1
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as raw
 
-from tablemill.readers.pages import paint
-from tablemill.readers.pages.characters import is_right_to_left, is_space
+from tablemill.readers.pages.graphics import styles
 from tablemill.readers.pages.page import (
     WHITE,
     Floats,
@@ -20,7 +19,8 @@ from tablemill.readers.pages.page import (
     middle,
     starts_of,
 )
-from tablemill.readers.pages.pdfium import calls
+from tablemill.readers.pages.sources.pdfium import calls
+from tablemill.readers.pages.text.characters import is_right_to_left, is_space
 
 LAM_ALEF = "لاأإآ"  # a ligature with codes of its own, which PDFium takes apart in the right order
 LINE_END_HYPHEN = 2  # PDFium's code for a hyphen that ends a line
@@ -41,13 +41,13 @@ def glyphs_of(text_page: Any, crop: Rect, rotation: int) -> Glyphs:
     origins = calls.char_origins(firsts, text_page)
     sizes = np.fromiter(calls.char_sizes(firsts, text_page), np.float32, len(firsts))
     a, b, c, d = calls.char_matrices(firsts, text_page)[:4] * sizes
-    turns, boxes = paint.quarter_turns(a, b, rotation), paint.as_shown(boxes, crop, rotation)
+    turns, boxes = styles.quarter_turns(a, b, rotation), styles.as_shown(boxes, crop, rotation)
     return Glyphs(
         _ligatures_in_order(codes, boxes),
         boxes,
         space[inked - 1],
         np.arange(len(starts)).repeat(lengths_of(starts, len(inked))),
-        paint.as_shown(np.concatenate([origins, origins]).T, crop, rotation)[:, :2],
+        styles.as_shown(np.concatenate([origins, origins]).T, crop, rotation)[:, :2],
         _true_sizes(np.hypot(c, d), boxes.T.take(starts, axis=1), turns),
         turns,
         looks,
@@ -125,10 +125,10 @@ def _runs(text_page: Any, inked: Indexes, starts: Indexes) -> tuple[Indexes, Ind
 def _looks(text_page: Any, glyphs: Indexes) -> Indexes:
     objects = list(calls.char_objects(glyphs.tolist(), text_page))
     fonts = list(calls.fonts(objects))
-    look_of = {font: paint.font_look(_font_name(font)) for font in set(fonts)}
+    look_of = {font: styles.font_look(_font_name(font)) for font in set(fonts)}
     modes = np.fromiter(calls.render_modes(objects), np.intp, len(objects))
     inks = calls.lightness(calls.fill_colours(objects))
-    return np.fromiter(map(look_of.get, fonts), np.intp, len(fonts)) | paint.ink_looks(inks, modes)
+    return np.fromiter(map(look_of.get, fonts), np.intp, len(fonts)) | styles.ink_looks(inks, modes)
 
 
 def _font_name(font: int | None) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from tablemill.readers.pages.page import Indexes
-from tablemill.readers.pages.pdfium import calls
+from tablemill.readers.pages.sources.pdfium import calls
 
 CJK = range(0x3040, 0xD7B0)  # kana, ideographs and hangul
 

@@ -13,13 +13,13 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from tablemill.core.errors import DocumentError
-from tablemill.readers.pages import paint
-from tablemill.readers.pages.characters import TICKED, UNTICKED
+from tablemill.readers.pages.graphics import styles
 from tablemill.readers.pages.page import Document, Field, Page, Rect
-from tablemill.readers.pages.pdfium import calls
-from tablemill.readers.pages.pdfium.fonts import drops_text
-from tablemill.readers.pages.pdfium.glyphs import glyphs_of
-from tablemill.readers.pages.pdfium.shapes import shapes_of
+from tablemill.readers.pages.sources.pdfium import calls
+from tablemill.readers.pages.sources.pdfium.fonts import drops_text
+from tablemill.readers.pages.sources.pdfium.glyphs import glyphs_of
+from tablemill.readers.pages.sources.pdfium.shapes import shapes_of
+from tablemill.readers.pages.text.characters import TICKED, UNTICKED
 
 LOCK = threading.RLock()
 
@@ -64,9 +64,9 @@ class PdfiumDocument:
             if drops_text(text_page, glyphs.codes, objects):
                 return self._second_reader.page(number)
             shapes = shapes_of(objects)
-            shapes[:, :4] = paint.as_shown(shapes[:, :4], crop, rotation)
+            shapes[:, :4] = styles.as_shown(shapes[:, :4], crop, rotation)
             fields = [
-                Field(paint.as_shown(np.array([rect]), crop, rotation)[0].tolist(), text)
+                Field(styles.as_shown(np.array([rect]), crop, rotation)[0].tolist(), text)
                 for rect, text in _fields(self.pdf.formenv, page)
             ]
             size = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
@@ -77,7 +77,9 @@ class PdfiumDocument:
 
     @cached_property
     def _second_reader(self) -> Document:
-        from tablemill.readers.pages.miner import MinerDocument  # slow to import, and seldom needed
+        from tablemill.readers.pages.sources.pdfminer import (
+            MinerDocument,  # slow to import, and seldom needed
+        )
 
         return MinerDocument(self.data, self.password)
 

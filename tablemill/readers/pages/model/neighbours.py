@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.drawing import Drawing
-from tablemill.readers.pages.lattices import Lattices, find_lattices
+from tablemill.readers.pages.graphics.drawing import Drawing
+from tablemill.readers.pages.graphics.lattices import Lattices, find_lattices
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, centres, middle, touching
-from tablemill.readers.pages.phrases import Phrases
+from tablemill.readers.pages.text.phrases import Phrases
 
 UP, DOWN, LEFT, RIGHT = range(4)
 OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT])
@@ -29,7 +29,7 @@ MAX_STRIPS = 4096
 _NO_RULE = np.array([[np.inf], [0], [0]], np.float32)
 
 
-class Sights(NamedTuple):
+class Neighbours(NamedTuple):
     """The first three have a row for each side and a column for each phrase."""
 
     neighbours: Indexes  # -1 where there is none
@@ -41,14 +41,14 @@ class Sights(NamedTuple):
     lattices: Lattices
     art: Floats
 
-    def of_table(self, members: Indexes, phrases: Phrases) -> Sights:
+    def of_table(self, members: Indexes, phrases: Phrases) -> Neighbours:
         """What the members, which are these phrases, see of each other and of the drawing near them."""
         box, reach = bounds(phrases.boxes), RULE_REACH * middle(phrases.sizes)
         limits = box[BOX_SIDES, None] * OUTWARDS + reach
         rules, edges = self.rules.take(members, axis=1), self.edges.take(members, axis=1)
         shaded, strips = self.shaded[members], _strips(phrases)
         rules[self.lines[0][rules] * OUTWARDS > limits] = -1
-        return Sights(
+        return Neighbours(
             _neighbours(strips, centres(phrases.boxes)),
             rules,
             np.where(shaded | (edges * OUTWARDS <= limits), edges, np.inf * OUTWARDS),
@@ -60,11 +60,11 @@ class Sights(NamedTuple):
         )
 
 
-def look_around(phrases: Phrases, drawing: Drawing) -> Sights:
+def find_neighbours(phrases: Phrases, drawing: Drawing) -> Neighbours:
     middles = centres(phrases.boxes)
     levels, uprights = drawing.levels.T.take((1, 0, 2), axis=0), drawing.uprights.T.take((0, 1, 3), axis=0)
     strips = _strips(phrases)
-    return Sights(
+    return Neighbours(
         _neighbours(strips, middles),
         _nearest_lines(levels, uprights, *middles.T),
         *_shading(drawing.fills, *middles.T),

@@ -20,9 +20,9 @@ from pdfminer.psparser import literal_name
 from pdfminer.utils import apply_matrix_pt, apply_matrix_rect, decode_text
 
 from tablemill.core.errors import DocumentError
-from tablemill.readers.pages import paint
-from tablemill.readers.pages.characters import TICKED, UNTICKED
+from tablemill.readers.pages.graphics import styles
 from tablemill.readers.pages.page import IMAGE, Field, Glyphs, Page, Rect
+from tablemill.readers.pages.text.characters import TICKED, UNTICKED
 
 # It logs every oddity of a file. What matters to a user is reported as a loss.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -53,12 +53,12 @@ class MinerDocument:
         PDFPageInterpreter(self.resources, device).render_contents(page.resources, page.contents)
         crop, rotation = _rect(page.cropbox), page.rotate // 90
         shapes = np.array(device.shapes, np.float32).reshape(-1, 6)
-        shapes[:, :4] = paint.as_shown(shapes[:, :4], crop, rotation)
+        shapes[:, :4] = styles.as_shown(shapes[:, :4], crop, rotation)
         fields = [
-            Field(paint.as_shown(np.array([rect]), crop, rotation)[0].tolist(), text)
+            Field(styles.as_shown(np.array([rect]), crop, rotation)[0].tolist(), text)
             for rect, text in _fields(page)
         ]
-        width, height = paint.as_shown(np.array([crop]), crop, rotation)[0, 2:].tolist()
+        width, height = styles.as_shown(np.array([crop]), crop, rotation)[0, 2:].tolist()
         return Page(width, height, device.glyphs(crop, rotation), shapes, fields)
 
     def close(self) -> None:
@@ -112,7 +112,7 @@ class _Collector(PDFTextDevice):
     def __init__(self, resources: PDFResourceManager) -> None:
         super().__init__(resources)
         self.rows: list[tuple[float, ...]] = []
-        self.shapes: list[paint.Shape] = []
+        self.shapes: list[styles.Shape] = []
         self.outer_matrices: list[Any] = []
         self.spaced = False
         self.mode = 0
@@ -128,7 +128,7 @@ class _Collector(PDFTextDevice):
             self.shapes.append((*apply_matrix_rect(self.ctm, (0, 0, 1, 1)), IMAGE, 0))
 
     def paint_path(self, graphicstate: Any, stroke: bool, fill: bool, evenodd: bool, path: Any) -> None:
-        subpaths: list[list[paint.Point]] = []
+        subpaths: list[list[styles.Point]] = []
         for operator, *numbers in path:
             if operator == "m" or not subpaths:
                 subpaths.append([])
@@ -139,7 +139,7 @@ class _Collector(PDFTextDevice):
         inner = _lightness(graphicstate.ncolor, graphicstate.ncs) if fill else None
         outer = _lightness(graphicstate.scolor, graphicstate.scs) if stroke else None
         for points in filter(None, subpaths):
-            self.shapes += paint.path_shapes(points, inner, outer)
+            self.shapes += styles.path_shapes(points, inner, outer)
 
     def render_string(self, textstate: Any, *rest: Any) -> None:
         self.mode = textstate.render
@@ -154,7 +154,7 @@ class _Collector(PDFTextDevice):
         advance = font.char_width(cid) * size * scaling
         box = apply_matrix_rect(matrix, (0, rise - 0.2 * size, advance, rise + 0.8 * size))
         a, b, c, d = (value * size for value in matrix[:4])
-        style = paint.font_look(str(font.fontname)), _lightness(state.ncolor, space), self.mode
+        style = styles.font_look(str(font.fontname)), _lightness(state.ncolor, space), self.mode
         origin = apply_matrix_pt(matrix, (0, rise))
         for character in text:
             self.spaced, spaced = character.isspace(), self.spaced
@@ -167,11 +167,11 @@ class _Collector(PDFTextDevice):
         across, up, sizes, codes, spaced, looks, inks, modes = rows[:, 6:].T
         return Glyphs(
             codes.astype(np.uint32),
-            paint.as_shown(rows[:, :4], crop, rotation),
+            styles.as_shown(rows[:, :4], crop, rotation),
             spaced > 0,
             np.arange(len(rows)),
-            paint.as_shown(rows[:, [4, 5, 4, 5]], crop, rotation)[:, :2],
+            styles.as_shown(rows[:, [4, 5, 4, 5]], crop, rotation)[:, :2],
             sizes,
-            paint.quarter_turns(across, up, rotation),
-            looks.astype(np.intp) | paint.ink_looks(inks, modes.astype(np.intp)),
+            styles.quarter_turns(across, up, rotation),
+            looks.astype(np.intp) | styles.ink_looks(inks, modes.astype(np.intp)),
         )

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.graph import SAME_LINE, Graph
+from tablemill.readers.pages.model.graph import SAME_LINE, Graph
+from tablemill.readers.pages.model.neighbours import DOWN, LEFT, UP
 from tablemill.readers.pages.page import Flags, Floats, Indexes, clusters, starts_of
-from tablemill.readers.pages.phrases import DIGIT_SHARE, Phrases
-from tablemill.readers.pages.sights import DOWN, LEFT, UP
+from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same cell.
 OPENS_ROW, SPANS_ROWS, SPANS_COLUMNS, BELONGS = range(4, 8)

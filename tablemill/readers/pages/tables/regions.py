@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.drawing import Drawing
-from tablemill.readers.pages.graph import Graph
+from tablemill.readers.pages.graphics.drawing import Drawing
+from tablemill.readers.pages.model.graph import Graph
+from tablemill.readers.pages.model.neighbours import LEFT
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, centres, clusters, inside, middle
-from tablemill.readers.pages.phrases import Phrases
-from tablemill.readers.pages.sights import LEFT
+from tablemill.readers.pages.text.phrases import Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same table.
 IN_TABLE = 4

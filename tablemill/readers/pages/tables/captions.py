@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.core.grid import BOLD
-from tablemill.readers.pages.openings import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pages.page import Flags, Floats, clusters, middle, touching
-from tablemill.readers.pages.phrases import Phrases
-from tablemill.readers.pages.regions import MARGIN
-from tablemill.readers.pages.text import finished, joined
+from tablemill.readers.pages.tables.regions import MARGIN
+from tablemill.readers.pages.text.cell_text import finished, joined
+from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
+from tablemill.readers.pages.text.phrases import Phrases
 
 # In ems.
 CAPTION_REACH = 4.0  # from the table

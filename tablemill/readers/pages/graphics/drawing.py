@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablemill.readers.pages.graphics.styles import WHITE_FROM
 from tablemill.readers.pages.page import (
     CURVE,
     FILL,
@@ -19,7 +20,6 @@ from tablemill.readers.pages.page import (
     starts_of,
     within,
 )
-from tablemill.readers.pages.paint import WHITE_FROM
 
 # In points.
 SAME_LINE = 1.2  # pieces of one rule stray this much from each other

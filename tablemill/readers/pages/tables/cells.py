@@ -7,12 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from tablemill.core.grid import CENTRED, RIGHT, SHADED, STACKED, Grid
-from tablemill.readers.pages.cuts import Bands
-from tablemill.readers.pages.graph import Graph
+from tablemill.readers.pages.model.graph import Graph
 from tablemill.readers.pages.page import Flags, Floats, Indexes, lengths_of
-from tablemill.readers.pages.phrases import ENDS_IN_DIGIT, OPENS_WITH_DIGIT, Phrases
-from tablemill.readers.pages.spans import Cells
-from tablemill.readers.pages.text import finished, is_finished, joined
+from tablemill.readers.pages.tables.cuts import Bands
+from tablemill.readers.pages.tables.spans import Cells
+from tablemill.readers.pages.text.cell_text import finished, is_finished, joined
+from tablemill.readers.pages.text.phrases import ENDS_IN_DIGIT, OPENS_WITH_DIGIT, Phrases
 
 DIGIT_GROUP_GAP = 0.7  # ems; the widest space between the thousands of one number
 ALIGNED_WITHIN = 0.15  # ems

@@ -1,0 +1,1 @@
+"""From a page's shapes to rules, shading, lattices and tick marks."""

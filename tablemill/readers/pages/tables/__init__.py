@@ -1,0 +1,1 @@
+"""From the networks' votes to tables: regions, rows, columns, cells, captions and page breaks."""

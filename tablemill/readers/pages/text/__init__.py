@@ -1,0 +1,1 @@
+"""From a page's glyphs to words, phrases and the text of a cell."""
