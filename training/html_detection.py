@@ -28,8 +28,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from tablemill.core.trees import Trees
 from tablemill.readers.html import page
 from tablemill.readers.html.detection import GENUINE, MODEL_PATH, candidates
+from tablemill.readers.html.elements import find_tables
 from tablemill.readers.html.features import FEATURES
-from tablemill.readers.html.rows import find_tables
 from tablemill.text.decoding import decode
 from training import trees
 

@@ -23,10 +23,10 @@ from tablemill.core.trees import Trees
 from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
-from tablemill.structure.corners import Floats
-from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, stub_features
 from tablemill.structure.cuts import HEAD_TREES, STUB_TREES, Cutters, find_cuts
+from tablemill.structure.features import FEATURES, STUB_FEATURES, head_features, stub_features
 from tablemill.structure.layout import lay_out
+from tablemill.structure.samples import Floats
 from training import trees
 from training.structure_examples import (
     Example,

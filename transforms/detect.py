@@ -22,7 +22,7 @@ from tablemill.core.errors import DocumentError
 from tablemill.core.formats import sniff
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers import read
-from tablemill.readers.html.glance import without_tables
+from tablemill.readers.html.prefilter import without_tables
 from tablemill.workers.child import Child
 from transforms.batch import BATCH_BYTES, Batch, Settings
 from transforms.tally import Tally

@@ -10,8 +10,8 @@ import numpy as np
 from tablemill.core.table import Role
 from tablemill.labels import LabelModel
 from tablemill.structure.cuts import Cutters, find_cuts
+from tablemill.structure.key_values import holds_pairs, pair_up
 from tablemill.structure.layout import Layout, lay_out
-from tablemill.structure.pairs import holds_pairs, pair_up
 from tablemill.structure.roles import Structure, assign_roles, frame_roles
 from tablemill.structure.rows import Rows, line_of, sort_rows
 
@@ -29,7 +29,7 @@ TABLES_AT_ONCE = 32  # enough to share the cost of numpy's calls, and few enough
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """A person's word on a table's structure."""
+    """The structure that a person gave a table."""
 
     row_roles: list[Role]  # for each row: TITLE, COLUMN_LABEL, SECTION, DATA or NOTE
     stub: int  # how many columns, from the left, hold row labels

@@ -1,4 +1,4 @@
-"""Where the head and the stub end: the trees weigh the cues, and known labels add their word."""
+"""Where the head and the stub end. Boosted trees score each such cut, and learned labels raise its score."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ import numpy as np
 
 from tablemill.core.trees import Trees
 from tablemill.labels import LabelModel
-from tablemill.structure.corners import Floats
-from tablemill.structure.cues import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
-from tablemill.structure.evident import body_sample, first_column_suffices, marked_head, numbers_columns
-from tablemill.structure.known import known_head
+from tablemill.structure.features import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
 from tablemill.structure.layout import Layout
+from tablemill.structure.learned_heads import learned_head
+from tablemill.structure.obvious_cuts import body_sample, first_column_suffices, marked_head, numbers_columns
+from tablemill.structure.samples import Floats
 
 HEAD_TREES = Path(__file__).with_name("head.json")
 STUB_TREES = Path(__file__).with_name("stub.json")
@@ -39,7 +39,7 @@ def shipped_cutters() -> Cutters:
 
 def find_cuts(layouts: Sequence[Layout], model: LabelModel, cutters: Cutters) -> list[Cuts]:
     """The trees see all the tables at once. A layout's `top` moves down to a head that the model knows."""
-    known = [known_head(layout, model) for layout in layouts]
+    known = [learned_head(layout, model) for layout in layouts]
     for layout, rows in zip(layouts, known, strict=True):
         layout.top = rows.start
     heads = [

@@ -7,7 +7,7 @@ from array import array
 from dataclasses import dataclass
 
 from tablemill.core.grid import Grid
-from tablemill.structure.tidy import tidy
+from tablemill.structure.cleanup import clean_up
 from tablemill.values.spelling import WORDS, Spelling, spellings
 
 LONGEST_LABEL = 80  # characters; a longer line alone at the foot is a note
@@ -49,7 +49,7 @@ def slot_rows(grid: Grid) -> list[array[int]]:
 
 
 def lay_out(grid: Grid) -> Layout:
-    grid, gaps = tidy(grid)
+    grid, gaps = clean_up(grid)
     slots = slot_rows(grid)
     layout = Layout(grid, spellings(grid.texts), slots, gaps, 0, len(slots))
     if layout.width > 1:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath, Role
 from tablemill.labels import LabelModel
-from tablemill.structure.cues import MOST_HEAD_ROWS
-from tablemill.structure.headings import column_paths
-from tablemill.structure.hierarchy import row_paths
+from tablemill.structure.column_paths import column_paths
+from tablemill.structure.features import MOST_HEAD_ROWS
 from tablemill.structure.layout import Layout
+from tablemill.structure.row_paths import row_paths
 from tablemill.structure.rows import Rows, wording
 
 _DATA, _ROW_LABEL, _COLUMN_LABEL, _SECTION, _, _TITLE, _NOTE = map(int, Role)  # numpy is slow to take an enum

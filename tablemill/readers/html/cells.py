@@ -12,11 +12,11 @@ from selectolax.lexbor import LexborNode
 
 from tablemill.core.grid import FOOTER, HEADS_COLUMN, Grid
 from tablemill.core.limits import check_slots
-from tablemill.readers.html.context import Context
-from tablemill.readers.html.depth import indent_by_headers
+from tablemill.readers.html.cascade import Cascade
+from tablemill.readers.html.elements import TableElement
+from tablemill.readers.html.header_ids import indent_by_headers
 from tablemill.readers.html.links import absolute_url
-from tablemill.readers.html.looks import GONE, Attributes
-from tablemill.readers.html.rows import TableElement
+from tablemill.readers.html.styles import GONE, Attributes
 from tablemill.readers.html.text import read_content
 
 MAX_COLSPAN, MAX_ROWSPAN = 1000, 65534  # the HTML standard's
@@ -28,7 +28,7 @@ _INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 @dataclass(slots=True)
 class _Row:
     node: LexborNode
-    context: Context
+    context: Cascade
     style: int
     indent: float  # of its first cell
     is_hidden: bool
@@ -49,7 +49,7 @@ class GridReader:
     spanned_slots: int = 0
     hidden_rows: int = 0  # those with text
 
-    def read(self, table: TableElement, context: Context) -> Grid:
+    def read(self, table: TableElement, context: Cascade) -> Grid:
         """`context` is the one in which the table stands."""
         drawn = _Drawn([], set(), {})
         first_row = 0
@@ -62,7 +62,7 @@ class GridReader:
         _collapse_columns(grid, drawn.starts)
         return grid
 
-    def _shown_groups(self, table: TableElement, context: Context) -> list[list[_Row]]:
+    def _shown_groups(self, table: TableElement, context: Cascade) -> list[list[_Row]]:
         groups = list(_groups(table, context))
         hidden = [row for rows in groups for row in rows if row.is_hidden]
         body = (row for rows in groups for row in rows if not row.is_hidden and not row.style & _HEAD_OR_FOOT)
@@ -120,7 +120,7 @@ def _spans(attributes: Attributes, rows_left: int) -> tuple[int, int]:
     return min(height, rows_left), min(int(colspan[1]), MAX_COLSPAN) or 1 if colspan else 1
 
 
-def _groups(table: TableElement, context: Context) -> Iterator[list[_Row]]:
+def _groups(table: TableElement, context: Cascade) -> Iterator[list[_Row]]:
     table_look, in_table = context.enter_node(table.node)
     for group in table.groups:
         group_look, in_group = in_table.enter_node(group.node)

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from tablemill.core.trees import Trees
+from tablemill.readers.html.elements import TableElement, holders
 from tablemill.readers.html.features import FEATURES, describe
-from tablemill.readers.html.rows import TableElement, holders
 
 MODEL_PATH = Path(__file__).with_name("detection.json")
 GENUINE = 0.5  # the probability from which a table is kept

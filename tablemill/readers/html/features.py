@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from tablemill.readers.html.rows import TableElement
+from tablemill.readers.html.elements import TableElement
 
 HEAD_ROWS, SPREAD_ROWS, SAMPLED_COLUMNS = 3, 3, 4  # a larger sample costs more and detects no better
 SAMPLED_ELEMENTS, SAMPLED_CHARACTERS = 20, 600  # of one cell

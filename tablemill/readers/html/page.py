@@ -8,8 +8,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from tablemill.readers.html.css import WIDE_SCREEN
+from tablemill.readers.html.elements import ARIA_TABLES
 from tablemill.readers.html.nesting import check_nesting
-from tablemill.readers.html.rows import ARIA_TABLES
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|div|span|a|b|i)((?:\s[^<>]*)?)/>")
 _PAGE_START = re.compile(r"<!doctype|<html", re.I)

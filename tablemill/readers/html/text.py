@@ -8,9 +8,9 @@ from collections.abc import Container
 from selectolax.lexbor import LexborNode
 
 from tablemill.core.grid import STACKED
-from tablemill.readers.html.context import Context
+from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.css import ems
-from tablemill.readers.html.looks import GRID_BITS, LOWERED, PREFORMATTED, RAISED, SPOKEN, Attributes
+from tablemill.readers.html.styles import GRID_BITS, LOWERED, PREFORMATTED, RAISED, SPOKEN, Attributes
 from tablemill.text.marks import as_text, is_mark
 
 _SPACE_EMS = {"\xa0": 0.25, "\u2002": 0.5, "\u2003": 1.0, "\u2007": 0.5, "\u2009": 0.2, "\u3000": 1.0}
@@ -37,7 +37,7 @@ def fold(text: str) -> str:
 
 
 def read_content(  # noqa: C901
-    parent: LexborNode, context: Context, style: int, skipped: Container[int] = (), marks_apart: bool = True
+    parent: LexborNode, context: Cascade, style: int, skipped: Container[int] = (), marks_apart: bool = True
 ) -> Content:
     """`context` and `style` are those inside `parent`. Tables whose `mem_id` is in `skipped` are left out.
 
@@ -50,7 +50,7 @@ def read_content(  # noqa: C901
         return fold(text), style & GRID_BITS, indent, "", None  # a lone text is never a mark
     parts: list[str] = []
     raised: _Raised = {}
-    stack: list[tuple[LexborNode | None, Context, int, float, str | None, bool]] = []
+    stack: list[tuple[LexborNode | None, Cascade, int, float, str | None, bool]] = []
     shared_style = -1  # the bits that all the text has; negative until some is seen
     alternative = ""  # stands for the text where there is none
     outer_style, indent, first_indent, href, link = style, 0.0, 0.0, None, None

@@ -1,18 +1,18 @@
-"""A head in the very words that the model was taught. No cue of layout outweighs that."""
+"""A head whose labels the label model has learned. It overrides the trees."""
 
 from __future__ import annotations
 
 from collections import Counter
 
 from tablemill.labels import LabelModel
-from tablemill.structure.cues import MOST_HEAD_ROWS
+from tablemill.structure.features import MOST_HEAD_ROWS
 from tablemill.structure.layout import Layout
 
 SHARE_KNOWN = 2 / 3  # of a row's texts
 MOST_CELLS_READ = 30  # of a row
 
 
-def known_head(layout: Layout, model: LabelModel) -> range:
+def learned_head(layout: Layout, model: LabelModel) -> range:
     """The rows that are surely in the head, from its first; none if the model does not know this table."""
     if not model.index.table_types or not model.weight:
         return range(layout.top, layout.top)

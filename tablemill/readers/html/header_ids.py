@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tablemill.core.grid import HEADS_COLUMN, Grid
-from tablemill.readers.html.looks import Attributes
+from tablemill.readers.html.styles import Attributes
 
 
 def indent_by_headers(grid: Grid, attributes: dict[int, Attributes]) -> None:

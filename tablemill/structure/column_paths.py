@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 
 from tablemill.core.table import LabelPath
-from tablemill.structure.evident import numbers_columns
 from tablemill.structure.layout import Layout
+from tablemill.structure.obvious_cuts import numbers_columns
 
 
 def column_paths(layout: Layout, rows: list[int], stub: int) -> list[LabelPath]:

@@ -13,8 +13,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.structure.corners import CELL_CUES, FILLED, KINDS, STYLES, Corners, Floats, Lines, corners
 from tablemill.structure.layout import Layout
+from tablemill.structure.samples import (
+    CELL_CUES,
+    FILLED,
+    KINDS,
+    STYLES,
+    Floats,
+    Lines,
+    Samples,
+    sample_arrays,
+)
 from tablemill.values.spelling import NUMBER
 
 MOST_HEAD_ROWS = 7
@@ -80,7 +89,7 @@ def _headings(head: Lines, cuts: int) -> list[tuple[int, ...]]:
 
 def _features(layouts: Sequence[Layout], lines: Sequence[Lines], most: int) -> list[Floats]:
     shown = min(most + 1, max(map(len, lines))) + 1  # the last cut has two lines after it
-    found = corners(layouts, lines, least_lines=shown + 1)
+    found = sample_arrays(layouts, lines, least_lines=shown + 1)
     cues, counts, lengths = found.cues, found.counts, found.lengths
     tables, line_count, slot_count, _ = cues.shape
     from_here_on = np.tri(line_count, shown + 1).T @ cues.reshape(tables, line_count, -1)
@@ -117,7 +126,7 @@ def _means(sums: Floats, slot_count: NDArray[np.intp]) -> Floats:
     return means
 
 
-def _arrangement(found: Corners, shown: int) -> Floats:
+def _arrangement(found: Samples, shown: int) -> Floats:
     """How each line's cells are merged, repeated and numbered, and whether the labels so far suffice."""
     cells, under, texts = found.cells[:, :shown], found.cells[:, 1 : shown + 1], found.texts[:, :shown]
     has_under = under != 0

@@ -1,11 +1,11 @@
-"""Heads and stubs that are plain to see. Most web tables have one or both, and need no trees for it."""
+"""Heads and stubs that are obvious from markup or content. Most web tables need no trees for them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
-from tablemill.structure.cues import MOST_HEAD_ROWS, SAMPLE_ROWS
+from tablemill.structure.features import MOST_HEAD_ROWS, SAMPLE_ROWS
 from tablemill.structure.layout import Layout
 from tablemill.values.spelling import WORDS
 

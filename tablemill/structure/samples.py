@@ -1,4 +1,4 @@
-"""The top left corners of several tables as arrays, by table, line and slot. An empty slot holds 0."""
+"""A sample of each table, its top left, as arrays by table, line and slot. An empty slot holds 0."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _YEAR, _SMALL_INTEGER, _DIGITS, _COLON, _LINK, FILLED = range(_FLAGS.index("year
 _BITS = np.array([*(1 << i for i in range(len(_FLAGS))), *(bit << len(_FLAGS) for bit in STYLES.values()), 0])
 
 
-class Corners(NamedTuple):
+class Samples(NamedTuple):
     counts: NDArray[np.intp]  # of each table's lines, as a column
     lengths: NDArray[np.intp]  # and of the slots in one
     cues: Floats  # CELL_CUES, along a further axis
@@ -38,7 +38,7 @@ class Corners(NamedTuple):
     integers: NDArray[np.int64]  # one more than a whole number of up to four digits
 
 
-def corners(layouts: Sequence[Layout], lines: Sequence[Lines], least_lines: int) -> Corners:
+def sample_arrays(layouts: Sequence[Layout], lines: Sequence[Lines], least_lines: int) -> Samples:
     cells: list[int] = []
     texts: list[str] = []
     flags: list[int] = []
@@ -72,7 +72,7 @@ def corners(layouts: Sequence[Layout], lines: Sequence[Lines], least_lines: int)
     cues = (facts[0, ..., None] & _BITS != 0).astype(float)
     # Short floats add up exactly in any order, so the other tables here cannot sway a result.
     cues[filled, -1] = np.log2(list(map(len, texts)), dtype=np.float32)
-    return Corners(counts, lengths, cues, numbered, *facts[1:])
+    return Samples(counts, lengths, cues, numbered, *facts[1:])
 
 
 def _text_flags(text: str, spelling: Spelling) -> int:

@@ -40,10 +40,10 @@ def row_paths(layout: Layout, lines: list[Line], model: LabelModel | None) -> li
     if model:
         _find_sections(leads, layout, model)
     _rank(leads)
-    _free_stragglers(leads)
+    _ignore_stray_blanks(leads)
     if len(leads) > 1:
-        _free_opening_total(leads, layout)
-        _free_closing_total(leads, layout)
+        _detach_opening_total(leads, layout)
+        _detach_closing_total(leads, layout)
     stack: list[Node] = []
     paths = []
     for row in nodes:
@@ -140,7 +140,7 @@ def _rank(leads: list[Node]) -> None:
             node.childless = not node.line.has_values
 
 
-def _free_stragglers(leads: list[Node]) -> None:
+def _ignore_stray_blanks(leads: list[Node]) -> None:
     """A blank in the stub means "as above" only where that is the table's habit."""
     blank_first = [node for node in leads if node.column and not node.line.is_banner]
     if len(blank_first) <= RAREST_HABIT * len(leads):
@@ -148,7 +148,7 @@ def _free_stragglers(leads: list[Node]) -> None:
             node.column = 0
 
 
-def _free_opening_total(leads: list[Node], layout: Layout) -> None:
+def _detach_opening_total(leads: list[Node], layout: Layout) -> None:
     """A total of the whole table would only put the same word before every path."""
     first = leads[0]
     if first.line.has_values and is_total(first.text):
@@ -157,7 +157,7 @@ def _free_opening_total(leads: list[Node], layout: Layout) -> None:
         first.childless = set_apart and all(deeper(node, first) for node in peers)
 
 
-def _free_closing_total(leads: list[Node], layout: Layout) -> None:
+def _detach_closing_total(leads: list[Node], layout: Layout) -> None:
     """A total of the whole table is no child of the last section. A section's own total is."""
     last = leads[-1]
     if not last.line.has_values:

@@ -19,7 +19,7 @@ _RAISED_ENDING = re.compile("(?<![⁰¹²³⁴-⁹⁺⁻])⁽?[⁰¹²³⁴-⁹]
 _AMOUNT = re.compile(r"[($£€¥]* ?(?:[-−]?[\d.][\d.,' ]*+\)?|[-–—])")
 
 
-def tidy(grid: Grid) -> tuple[Grid, set[int]]:
+def clean_up(grid: Grid) -> tuple[Grid, set[int]]:
     """The grid without its spacers, and the rows that had an empty row above them."""
     if not _SIGNS.isdisjoint(grid.texts):
         grid = _join_signs(grid)

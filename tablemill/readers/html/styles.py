@@ -76,11 +76,11 @@ _NO_COLOUR = re.compile(
     r"$|#?fff(fff)?\b|white\b|none|transparent|inherit|initial|unset|url|0|rgba?\(255\W+255\W+255|rgba.*,\s*0\)"
 )
 OFF_SCREEN_EMS = -50  # text is moved this far left only to hide it
-LOOKS_REMEMBERED = 4096
+STYLES_REMEMBERED = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class Style:
     """An element's style bits are its parent's `& keeps | sets`."""
 
     keeps: int
@@ -90,8 +90,8 @@ class Look:
     is_block: bool
 
 
-@lru_cache(maxsize=LOOKS_REMEMBERED)
-def look_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Look:
+@lru_cache(maxsize=STYLES_REMEMBERED)
+def style_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, str | None]) -> Style:
     """The `attributes` are without class and id, and so are mostly ones seen before."""
     own = dict(attributes)
     css = [_DEFAULTS.get(tag, ""), class_css]
@@ -113,10 +113,10 @@ def look_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, st
     is_block = (
         "display:block" in css[0] if display in ("none", "revert") else not display.startswith("inline")
     )
-    return Look(keeps, sets, indent, _shown(found, indent, tag), is_block)
+    return Style(keeps, sets, indent, _shown(found, indent, tag), is_block)
 
 
-@lru_cache(maxsize=LOOKS_REMEMBERED)
+@lru_cache(maxsize=STYLES_REMEMBERED)
 def css_of_classes(classes: str) -> str:
     names = [name for name in classes.lower().split() if _TELLING_CLASS.fullmatch(name)]
     if not names:
