@@ -6,7 +6,8 @@ import pyarrow as pa
 
 TEXT, COUNT, NUMBER = pa.string(), pa.int64(), pa.float64()
 TEXTS = pa.list_(TEXT)
-BOX = pa.struct([("page", COUNT), ("left", NUMBER), ("top", NUMBER), ("right", NUMBER), ("bottom", NUMBER)])
+RECTANGLE = pa.struct([("left", NUMBER), ("top", NUMBER), ("right", NUMBER), ("bottom", NUMBER)])
+BOX = pa.struct([("page", COUNT), *RECTANGLE])
 
 _RUN_ID = ("run_id", TEXT, "The same for the same inputs and label model.")
 _DOC_ID = ("doc_id", TEXT, "The document. The same in every run that reads it from the same place.")
@@ -62,6 +63,9 @@ TABLES = _schema(
     ("confidence", NUMBER, "From 0 to 1, how sure the reader is that it is a genuine table."),
     _TABLE_TYPE,
     ("content_hash", TEXT, "The same for tables with the same text in the same places."),
+    ("context", TEXTS, "The headings above it, outermost first, and the line that leads into it."),
+    ("doubts", TEXTS, "Reasons to check it, each worded 'cause: detail'. Rows are counted from 1."),
+    ("by_ocr", pa.bool_(), "Whether its text was recognised in an image."),
     _RUN_ID,
 )
 
@@ -86,6 +90,8 @@ CELLS = _schema(
     ("column_labels", TEXTS, "The labels of its column, outermost first."),
     ("canonical_row_labels", TEXTS, "The model's name for each row label, or an empty string."),
     ("canonical_column_labels", TEXTS, "The model's name for each column label, or an empty string."),
+    ("box", RECTANGLE, "In a PDF or an image, its place on its page, in points from the top left corner."),
+    ("address", TEXT, "In a workbook or CSV file, its address in its sheet, such as B7."),
     _RUN_ID,
 )
 

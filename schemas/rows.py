@@ -13,11 +13,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from schemas.arrow import CELLS, COUNT, DOCUMENTS, TABLES, TEXT, TEXTS
+from schemas.arrow import CELLS, COUNT, DOCUMENTS, RECTANGLE, TABLES, TEXT, TEXTS
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_expanded
-from tablemill.core.table import ROLE_NAMES, Paths, Table
+from tablemill.core.table import BOX_DECIMALS, ROLE_NAMES, Paths, Table, column_letters
 
 ID_BYTES = 12  # no collision is to be expected among a trillion documents
 SLICE_BYTES = 16 * 2**20
@@ -69,6 +69,7 @@ class Rows:
             cells = self._cells.slice(start, end - start)
             columns = _columns(cells) | _columns(tables.take(cells["table"]))
             columns["role"] = _ROLES.take(cells["role"])
+            columns["address"] = _addresses(cells["sheet_row"], cells["sheet_column"])
             for axis in ("row", "column"):
                 paths = self._paths.take(cells[f"{axis}_path"])
                 columns[f"{axis}_labels"], columns[f"canonical_{axis}_labels"] = paths.columns
@@ -76,6 +77,7 @@ class Rows:
 
 
 _ROLES = pa.array(ROLE_NAMES, TEXT)
+_NO_BOX = (np.nan,) * 4
 
 
 def stable_id(*parts: object) -> str:
@@ -120,6 +122,9 @@ def _table_row(table: Table, index: int, document: DocumentRow) -> tuple[Any, ..
         grid.confidence,
         table.table_type,
         _content_hash(grid),
+        table.context,
+        table.doubts,
+        grid.by_ocr,
         document.run_id,
     )
 
@@ -149,7 +154,28 @@ def _own_columns(tables: Sequence[Table]) -> dict[str, Any]:
         "unit": _optional([value.units for value in values]),
         "date": pa.array(_join((value.dates for value in values), "datetime64[D]")),
         "link": _optional([grid.links for grid in grids]),
+        "box": _boxes(grids),
+        "sheet_row": _join((grid.sheet_rows for grid in grids), np.int32),
+        "sheet_column": _join((grid.sheet_columns for grid in grids), np.int32),
     }
+
+
+def _boxes(grids: Sequence[Grid]) -> pa.Array:
+    if not any(any(grid.cell_boxes) for grid in grids):
+        return pa.nulls(sum(map(len, grids)))
+    boxes = [box or _NO_BOX for grid in grids for box in grid.cell_boxes]
+    sides = (
+        np.fromiter(chain.from_iterable(boxes), float, 4 * len(boxes)).reshape(-1, 4).T.round(BOX_DECIMALS)
+    )
+    return pa.StructArray.from_arrays(list(sides), fields=list(RECTANGLE), mask=pa.array(np.isnan(sides[0])))
+
+
+def _addresses(rows: pa.Array, columns: pa.Array) -> pa.Array:
+    last = pc.max(columns).as_py()
+    if not last:
+        return pa.nulls(len(rows), TEXT)
+    letters = pa.array([None, *map(column_letters, range(1, last + 1))], TEXT)
+    return pc.binary_join_element_wise(letters.take(columns), rows.cast(TEXT), "")
 
 
 def _paths(tables: Sequence[Table]) -> tuple[pa.RecordBatch, np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ def extract(
     labels = load_model(model)
     reading = read(load_source(source), ReadOptions(**options))
     if reading.losses:
-        warnings.warn("; ".join(reading.losses), PartialDocumentWarning, stacklevel=2)
+        warnings.warn("; ".join(map(str, reading.losses)), PartialDocumentWarning, stacklevel=2)
     return build_tables(reading, labels)
 
 

@@ -57,7 +57,7 @@ class Extraction:
     @property
     def reasons(self) -> list[str]:
         """What went wrong or was left out, each worded `cause: detail`."""
-        return [self.failure] if self.failure else [*self.reading.losses, *self.reading.remarks]
+        return [self.failure] if self.failure else list(map(str, self.reading.losses + self.reading.remarks))
 
 
 @dataclass(slots=True)

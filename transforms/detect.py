@@ -140,14 +140,14 @@ def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, 
     )
     if isinstance(outcome, DocumentError):
         if document.loss and outcome.cause in ("corrupt", "empty", "unsupported"):
-            outcome = DocumentError(*document.loss.split(": ", 1))  # which is why it cannot be read
+            outcome = DocumentError(*document.loss)  # which is why it cannot be read
         return Detected(row(format=sniff(document.data) if document.data else None).failed(outcome))
     reading = outcome.summary
     losses = [document.loss, *reading.losses] if document.loss else reading.losses
     described = row(
         format=reading.format,
         status="partial" if losses else "ok",
-        reason="; ".join(losses + reading.remarks) or None,
+        reason="; ".join(map(str, losses + reading.remarks)) or None,
         page_count=reading.page_count,
         pages_without_text=reading.pages_without_text,
         table_count=outcome.table_count,

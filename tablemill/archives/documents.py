@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tablemill.archives.records import MAX_LINE_BYTES, Gap, Record, is_archive, read_records
 from tablemill.archives.responses import declared_charset, decode_body, parse_response
 from tablemill.archives.stream import Damage, Seekable, Unpacked
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.formats import HEAD_BYTES, sniff
 from tablemill.core.limits import MAX_DOCUMENT_BYTES, check_size
 
@@ -24,7 +24,7 @@ _CODE_TYPE = re.compile(r"script|css|json")
 _DOCUMENT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<|%PDF|PK\x03\x04|\xd0\xcf\x11\xe0")
 _WARC_TYPES = {"warcinfo", "request", "metadata", "revisit", "conversion", "continuation"}
 
-_CUT_SHORT = "truncated: the file ends before the document does"
+_CUT_SHORT = Reason("truncated", "the file ends before the document does")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Document:
     fetched_at: datetime | None = None
     archive_offset: int | None = None
     sequence: int = 0  # among the documents at one offset, in an archive that was gzipped as a whole
-    loss: str | None = None  # why `data` is not the whole of it, worded `cause: detail`
+    loss: Reason | None = None  # why `data` is not the whole of it
     failure: DocumentError | None = None  # why there is no `data`
 
 
@@ -149,7 +149,7 @@ def _examine(record: Record, uri: str, start: int) -> Document | PassedOver:
         declared_charset(response.content_type),
         _moment(record.date),
         start + record.offset,
-        loss=None if whole else "truncated: the crawler stored only a part of it",
+        loss=None if whole else Reason("truncated", "the crawler stored only a part of it"),
         failure=failure,
     )
 

@@ -2,6 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+MAX_RANGES_NAMED = 8
+
+
+class Reason(NamedTuple):
+    """Why something was lost, left out or doubted. Metrics count by `cause`; `detail` is for a person."""
+
+    cause: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.detail}"
+
+
+def named(noun: str, numbers: Iterable[int]) -> str:
+    """Rising numbers as people write them: `pages 1-3, 7`."""
+    runs = [
+        [each for _, each in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:MAX_RANGES_NAMED]]
+    more = " and others" if len(runs) > MAX_RANGES_NAMED else ""
+    return f"{noun}{'s' * (sum(map(len, runs)) > 1)} {', '.join(names)}{more}"
+
 
 class TablemillError(Exception):
     """A fault in what the user gave. Its message is one line that names the cause."""
@@ -19,5 +45,20 @@ class DocumentError(TablemillError):
         self.cause = cause
         self.detail = detail
 
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.cause, self.detail)
+
     def __str__(self) -> str:
-        return f"{self.cause}: {self.detail}"
+        return str(self.reason)
+
+
+class MissingExtraError(TablemillError):
+    """A part of tablemill that is installed only on request is needed."""
+
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(what, extra)
+
+    def __str__(self) -> str:
+        what, extra = self.args
+        return f"{what} needs the extra `{extra}`: in tablemill's folder, run pip install '.[{extra}]'"

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from itertools import chain
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from tablemill.core.errors import Reason
 
 Ints = NDArray[np.int32]
 
@@ -26,22 +30,6 @@ RIGHT = 256  # aligned right
 STACKED = 512  # a space between digits stands for a line break, so "12 345" is two numbers
 
 
-class GridCell(NamedTuple):
-    """One non-empty cell, as a reader hands it to `Grid.from_cells`."""
-
-    row: int
-    column: int
-    text: str  # white space folded, footnote marks removed
-    row_span: int = 1
-    column_span: int = 1
-    style: int = 0
-    indent: float = 0.0  # in ems, leading spaces included; only differences within a column matter
-    marks: str = ""
-    link: str | None = None
-    page: int = 0  # from 1; 0 where the format has no pages
-    stored: float | date | None = None  # a workbook's own value, scaled as `text` shows it (7.5 for 7.5%)
-
-
 class Box(NamedTuple):
     """A table's place on a page as it is shown, in points from the top left corner."""
 
@@ -52,54 +40,83 @@ class Box(NamedTuple):
     bottom: float
 
 
+class Rectangle(NamedTuple):
+    """A cell's place on its page, measured as a Box is."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def _column(name: str, default: object = None, kind: type | None = None) -> Any:
+    """Declares a column of Grid: its name in GridCell, its default, and its numpy type if it has one."""
+    return field(metadata={"name": name, "default": default, "kind": kind and np.dtype(kind)})
+
+
 @dataclass(slots=True)
 class Grid:
-    """A table's non-empty cells as parallel columns of GridCell's fields, by row and then by column.
+    """A table's non-empty cells as parallel columns, by row and then by column.
 
     Cells do not overlap. Empty rows and columns may be left in: the structure step reads and removes them.
     """
 
-    rows: Ints
-    columns: Ints
-    texts: list[str]
-    row_spans: Ints
-    column_spans: Ints
-    styles: Ints
-    indents: NDArray[np.float32]
-    marks: list[str]
-    links: list[str | None]
-    pages: Ints
-    stored: list[float | date | None]
+    rows: Ints = _column("row", 0, np.int32)
+    columns: Ints = _column("column", 0, np.int32)
+    texts: list[str] = _column("text", "")  # white space folded, footnote marks removed
+    row_spans: Ints = _column("row_span", 1, np.int32)
+    column_spans: Ints = _column("column_span", 1, np.int32)
+    styles: Ints = _column("style", 0, np.int32)
+    # In ems, leading spaces included. Only differences within a column matter.
+    indents: NDArray[np.float32] = _column("indent", 0.0, np.float32)
+    marks: list[str] = _column("marks", "")
+    links: list[str | None] = _column("link")
+    pages: Ints = _column("page", 0, np.int32)  # from 1; 0 where the format has no pages
+    # A workbook's own value, scaled as the text shows it (7.5 for 7.5%).
+    stored: list[float | date | None] = _column("stored")
+    cell_boxes: list[tuple[float, float, float, float] | None] = _column("box")  # as in a Rectangle
+    sheet_rows: Ints = _column("sheet_row", 0, np.int32)  # from 1; 0 where the format has no sheets
+    sheet_columns: Ints = _column("sheet_column", 0, np.int32)
+    cell_doubts: list[Reason | None] = _column("doubt")  # why a person should check this cell
 
     caption: str = ""  # the table's own title, from outside the grid
     heading: str = ""  # the nearest heading, which is the title when there is no caption or title row
+    # The headings above it, outermost first, then the sentence or unit line that leads into it.
+    context: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # from outside the grid
+    doubts: list[Reason] = field(default_factory=list)  # those that belong to no cell
     confidence: float = 1.0
+    by_ocr: bool = False
     source_index: int | None = None
     sheet: str | None = None
     boxes: list[Box] = field(default_factory=list)
 
     @classmethod
+    def from_columns(cls, texts: list[str], **given: Any) -> Grid:
+        """`given` has other columns and what describes the table. A column left out has its default."""
+        count = len(texts)
+        for name, default, kind in COLUMNS:
+            if name not in given:
+                given[name] = [default] * count if kind is None else _filled(count, default, kind)
+        given["texts"] = texts
+        return cls(**given)
+
+    @classmethod
     def from_cells(cls, cells: Sequence[tuple[Any, ...]], **about: Any) -> Grid:
-        """`cells` have the fields of GridCell, and are in order. `about` describes the whole table."""
-        parts = list(zip(*cells, strict=True)) or [()] * len(GridCell._fields)
-        rows, columns, texts, row_spans, column_spans, styles, indents, marks, links, pages, stored = parts
-        whole_numbers = rows + columns + row_spans + column_spans + styles + pages
-        ints = np.fromiter(whole_numbers, np.int32, len(whole_numbers)).reshape(6, len(texts))
-        return cls(
-            rows=ints[0],
-            columns=ints[1],
-            texts=list(texts),
-            row_spans=ints[2],
-            column_spans=ints[3],
-            styles=ints[4],
-            indents=np.array(indents, np.float32),
-            marks=list(marks),
-            links=list(links),
-            pages=ints[5],
-            stored=list(stored),
-            **about,
-        )
+        """`cells` are in order, and each has the same first few fields of GridCell."""
+        parts = list(zip(*cells, strict=True)) or [()] * len(COLUMNS)
+        for (name, _, kind), part in zip(COLUMNS, parts, strict=False):
+            about[name] = list(part) if kind is None else np.fromiter(part, kind, len(part))
+        return cls.from_columns(**about)
+
+    @classmethod
+    def concatenated(cls, grids: Sequence[Grid]) -> Grid:
+        """The cells of them all, which keep their positions, under the description of the first."""
+        joined: dict[str, Any] = {}
+        for name, _, kind in COLUMNS:
+            parts = [getattr(grid, name) for grid in grids]
+            joined[name] = list(chain.from_iterable(parts)) if kind is None else np.concatenate(parts)
+        return replace(grids[0], **joined)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Arrays go as bare bytes: numpy's own pickling costs more than all the rest of a small grid."""
@@ -122,20 +139,11 @@ class Grid:
     def take(self, indexes: NDArray[np.integer]) -> Grid:
         """A copy with only these cells, which keep their positions."""
         chosen = indexes.tolist()
-        return replace(
-            self,
-            rows=self.rows[indexes],
-            columns=self.columns[indexes],
-            texts=[self.texts[i] for i in chosen],
-            row_spans=self.row_spans[indexes],
-            column_spans=self.column_spans[indexes],
-            styles=self.styles[indexes],
-            indents=self.indents[indexes],
-            marks=[self.marks[i] for i in chosen],
-            links=[self.links[i] for i in chosen],
-            pages=self.pages[indexes],
-            stored=[self.stored[i] for i in chosen],
-        )
+        taken: dict[str, Any] = {}
+        for name, _, kind in COLUMNS:
+            column = getattr(self, name)
+            taken[name] = [column[i] for i in chosen] if kind is None else column[indexes]
+        return replace(self, **taken)
 
     def slots(self) -> Ints:
         """Spans expanded: for each row and column, the index of the cell that covers it, or -1."""
@@ -145,6 +153,13 @@ class Grid:
             slots[self.rows[cell] : bottoms[cell], self.columns[cell] : rights[cell]] = cell
         slots[self.rows, self.columns] = np.arange(len(self), dtype=np.int32)
         return slots
+
+
+def _filled(count: int, value: Any, kind: np.dtype[Any]) -> np.ndarray:
+    array = np.zeros(count, kind)  # which takes no memory until it is written to
+    if value:
+        array.fill(value)
+    return array
 
 
 def _largest(ends: Ints) -> int:
@@ -158,5 +173,10 @@ def _unpickle(state: list[Any]) -> Grid:
 
 
 _ALL_FIELDS = attrgetter(*(each.name for each in fields(Grid)))
-_KINDS = {"Ints": np.dtype(np.int32), "NDArray[np.float32]": np.dtype(np.float32)}
-_ARRAYS = [(index, _KINDS[each.type]) for index, each in enumerate(fields(Grid)) if each.type in _KINDS]
+_DECLARED = [each for each in fields(Grid) if each.metadata]
+COLUMNS = [(each.name, each.metadata["default"], each.metadata["kind"]) for each in _DECLARED]
+_ARRAYS = [(index, kind) for index, (_, _, kind) in enumerate(COLUMNS) if kind is not None]
+
+_CELL_FIELDS = [each.metadata["name"] for each in _DECLARED]
+# One non-empty cell, as a reader may hand it to `Grid.from_cells`.
+GridCell: Any = cast(Any, namedtuple)("GridCell", _CELL_FIELDS, defaults=[each[1] for each in COLUMNS])

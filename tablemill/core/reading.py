@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from tablemill.core.errors import TablemillError
+from tablemill.core.errors import Reason, TablemillError
 from tablemill.core.grid import Grid
 
 
@@ -36,14 +36,14 @@ class ReadOptions:
 
 @dataclass(slots=True)
 class Reading:
-    """One document's genuine tables. Reasons are worded `cause: detail`, as a DocumentError is."""
+    """One document's genuine tables."""
 
     format: str
     grids: list[Grid] = field(default_factory=list)
     rejected_count: int = 0
     rejected: list[Grid] = field(default_factory=list)  # filled only for `keep_rejected`
-    losses: list[str] = field(default_factory=list)  # what could not be read; any makes it `partial`
-    remarks: list[str] = field(default_factory=list)  # what was left out on purpose, or why nothing was found
+    losses: list[Reason] = field(default_factory=list)  # what could not be read; any makes it `partial`
+    remarks: list[Reason] = field(default_factory=list)  # what was left out on purpose, or why none is found
     language: str = ""  # a BCP 47 tag, where the document states one
     page_count: int | None = None
     pages_without_text: int | None = None

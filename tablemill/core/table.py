@@ -6,17 +6,27 @@ import datetime
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.core.grid import Grid, Ints
+from tablemill.core.errors import Reason, named
+from tablemill.core.grid import Grid, Ints, Rectangle
 
 if TYPE_CHECKING:
     import pandas
 
 LabelPath = tuple[str, ...]
+
+BOX_DECIMALS = 2
+
+
+@cache
+def column_letters(column: int) -> str:
+    """A sheet's name for a column, counted from 1: A, B, ... Z, AA."""
+    return column_letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
 
 
 class Role(IntEnum):
@@ -78,6 +88,8 @@ class Cell(NamedTuple):
     column_labels: LabelPath
     canonical_row_labels: LabelPath
     canonical_column_labels: LabelPath
+    box: Rectangle | None = None
+    address: str | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -94,6 +106,22 @@ class Table:
     table_type: str | None
     unmatched: list[tuple[str, str]]  # the axis and text of labels that the table's type has no name for
     disputes: list[Dispute]
+
+    @property
+    def context(self) -> list[str]:
+        """The headings above it, outermost first, and the sentence or unit line that leads into it."""
+        return self.grid.context
+
+    @property
+    def doubts(self) -> list[str]:
+        """Reasons to check it, each `cause: detail`. Rows are counted from 1."""
+        grid = self.grid
+        rows: dict[Reason, dict[int, None]] = {}
+        if any(grid.cell_doubts):
+            for row, doubt in zip(grid.rows.tolist(), grid.cell_doubts, strict=True):
+                if doubt:
+                    rows.setdefault(doubt, {})[row + 1] = None
+        return [*map(str, grid.doubts), *(f"{doubt} ({named('row', own)})" for doubt, own in rows.items())]
 
     def cells(self) -> Iterator[Cell]:
         """Every non-empty cell, by row and then by column."""
@@ -120,6 +148,11 @@ class Table:
             (columns.labels[path] for path in column_paths),
             (rows.canonical[path] for path in row_paths),
             (columns.canonical[path] for path in column_paths),
+            (box and Rectangle(*(round(side, BOX_DECIMALS) for side in box)) for box in grid.cell_boxes),
+            (
+                f"{column_letters(column)}{row}" if row else None
+                for row, column in zip(grid.sheet_rows.tolist(), grid.sheet_columns.tolist(), strict=True)
+            ),
         )
 
     # These import on use: their modules import this one, and need libraries that a crawl does not.

@@ -14,6 +14,7 @@ from itertools import groupby, islice
 from typing import IO, Any
 
 from tablemill.core.errors import TablemillError
+from tablemill.core.grid import Rectangle
 from tablemill.core.table import Cell, LabelPath, Role, Table
 from tablemill.export.display import printable
 from tablemill.export.long import KINDS, Columns, LongForm
@@ -91,12 +92,13 @@ def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str) -> None
         for name, values in part.items():
             joined.setdefault(name, []).extend(values)
     types = {"integer": pa.int64(), "number": pa.float64(), "date": pa.date32()}
+    types["box"] = pa.struct([(side, pa.float64()) for side in Rectangle._fields])
     schema = pa.schema(
         (
             name,
             pa.list_(pa.string())
             if name.endswith("_labels")
-            else types.get(KINDS.get(name, ""), pa.string()),
+            else types.get(KINDS.get(name, name), pa.string()),
         )
         for name in joined
     )

@@ -61,7 +61,7 @@ def test_genuine_tables_are_kept(page):
 def test_layout_is_rejected_with_a_reason(page):
     found = reading(page)
     assert (found.grids, found.rejected_count) == ([], 1)
-    assert "layout" in found.remarks[0]
+    assert "layout" in found.remarks[0].detail
 
 
 def test_data_inside_layout_keeps_its_position_among_all_tables():
@@ -70,8 +70,8 @@ def test_data_inside_layout_keeps_its_position_among_all_tables():
 
 
 def test_a_page_built_by_script_says_so():
-    assert "script" in reading("<div id='root'></div><script src=app.js></script>").remarks[0]
-    assert "script" not in reading("<p>Closed today<script src=app.js></script>").remarks[0]
+    assert "script" in reading("<div id='root'></div><script src=app.js></script>").remarks[0].detail
+    assert "script" not in reading("<p>Closed today<script src=app.js></script>").remarks[0].detail
 
 
 def test_language():

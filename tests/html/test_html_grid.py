@@ -45,7 +45,7 @@ def test_cells_stand_where_a_browser_puts_them(rows, lines):
 
 
 def test_hidden_rows_are_reported():
-    assert reading(f"<table>{HEAD}{ROW * 3}<tr hidden><td>Kale").remarks[0].startswith("hidden:")
+    assert reading(f"<table>{HEAD}{ROW * 3}<tr hidden><td>Kale").remarks[0].cause == "hidden"
 
 
 def test_a_table_in_a_closed_tab_is_read():

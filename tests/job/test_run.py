@@ -51,7 +51,9 @@ def test_the_cells_are_those_of_the_library(samples_run, name):
     written = [
         library.Cell(
             *(
-                tuple(value) if isinstance(value, list) else value
+                tuple(value.values() if isinstance(value, dict) else value)
+                if isinstance(value, list | dict)
+                else value
                 for value in map(row.get, library.Cell._fields)
             )
         )

@@ -68,7 +68,7 @@ def test_chosen_pages(sheet):
     data = _three_pages(sheet)
     assert [table.title for table in sheet.tables(pages=(range(2, 3),))] == ["Table 2. Traffic"]
     assert read(Source(data), ReadOptions(pages=(range(7, 9),))).remarks == [
-        "no_pages: the PDF ends at page 3"
+        ("no_pages", "the PDF ends at page 3")
     ]
 
 
@@ -89,7 +89,7 @@ def test_an_area_hint_reads_just_that_area(sheet):
 def test_hints_of_the_first_and_last_row(sheet):
     _long_table(sheet, "bare", False)
     assert sheet.rows(first_row="berth 30", last_row="Berth 37") == [BODY[29:37]]
-    assert read(Source(sheet.pdf()), ReadOptions(first_row="Zebra")).remarks[0].startswith("no_match")
+    assert read(Source(sheet.pdf()), ReadOptions(first_row="Zebra")).remarks[0].cause == "no_match"
 
 
 def test_a_scanned_page_is_reported(sheet, reader):
@@ -100,7 +100,7 @@ def test_a_scanned_page_is_reported(sheet, reader):
     sheet.canvas.showPage()  # a blank page is no loss
     reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader))
     assert (len(reading.grids), reading.page_count, reading.pages_without_text) == (1, 3, 1)
-    assert reading.losses == ["no_text: page 2: a scanned image, which needs OCR"]
+    assert reading.losses == [("no_text", "page 2: a scanned image, which needs OCR")]
 
 
 def _picture(sheet, top):
@@ -115,7 +115,7 @@ def test_a_table_in_a_picture_is_reported(sheet, reader, caption_at):
     sheet.text(72, 490, "Table 2. Fares")
     sheet.table(top=500)
     reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader))
-    assert reading.losses == ["no_text: page 1: a table in a picture, which needs OCR"]
+    assert reading.losses == [("no_text", "page 1: a table in a picture, which needs OCR")]
     assert ([grid.caption for grid in reading.grids], reading.pages_without_text) == (["Table 2. Fares"], 0)
 
 
@@ -150,12 +150,12 @@ def test_fonts_without_real_characters_are_reported(new_sheet, reader, codes):
     sheet.text(72, 100, "placeholder")
     data = sheet.pdf().replace(b"(placeholder)", codes)
     reading = read(Source(data), ReadOptions(pdf_reader=reader))
-    assert reading.losses == ["no_text: page 1: fonts that give no real characters"]
+    assert reading.losses == [("no_text", "page 1: fonts that give no real characters")]
 
 
 def test_the_time_limit_names_the_pages_not_read(sheet):
     reading = read(Source(_three_pages(sheet)), ReadOptions(seconds=0))
-    assert reading.losses == ["too_slow: pages 1-3: not read, as the time limit came first"]
+    assert reading.losses == [("too_slow", "pages 1-3: not read, as the time limit came first")]
 
 
 def test_a_bad_page_costs_only_itself(sheet):
@@ -163,7 +163,7 @@ def test_a_bad_page_costs_only_itself(sheet):
     first, second = data.split(b"/Kids [ ")[1].split(b" R ")[:2]
     reading = read(Source(data.replace(first + b" R " + second, first + b" R 0 0")), ReadOptions())
     assert [grid.caption for grid in reading.grids] == ["Table 1. Traffic", "Table 3. Traffic"]
-    assert reading.losses[0].startswith("corrupt: page 2")
+    assert str(reading.losses[0]).startswith("corrupt: page 2")
 
 
 def test_a_truncated_file_gives_its_whole_pages(sheet, reader):

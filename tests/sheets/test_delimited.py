@@ -49,12 +49,12 @@ def test_quotes_that_first_appear_late_still_count():
 def test_an_unclosed_quote_swallows_no_row_and_is_reported():
     data = b'Name,Count\nAsh,1\n"Elm,2\nOak,3\n"Yew, old",4\n'
     assert [row[1] for row in rows_read(data)] == ["Count", "1", "2", "3", "4"]
-    assert "line 3" in read(Source(data), ReadOptions()).losses[0]
+    assert "line 3" in read(Source(data), ReadOptions()).losses[0].detail
 
 
 def test_a_row_with_a_stray_separator_is_reported():
     data = b"Name,Use,Sum\nAsh,Rent,4.50\nElm,Gas,1,200.00\nOak,Oil,3.00\n"
-    assert "row 3 has more fields" in read(Source(data), ReadOptions()).losses[0]
+    assert "row 3 has more fields" in read(Source(data), ReadOptions()).losses[0].detail
     assert not read(Source(data.replace(b"1,200.00", b"200.00,")), ReadOptions()).losses
 
 
@@ -77,7 +77,7 @@ def test_prose_and_code_are_no_table(text):
 def test_a_header_with_no_rows_gives_a_reason():
     reading = read(Source(b"Date,Supplier,Amount\n,,\nNil return,,\n"), ReadOptions())
     assert not reading.grids
-    assert reading.remarks[0].startswith("no_table")
+    assert reading.remarks[0].cause == "no_table"
 
 
 @settings(derandomize=True, max_examples=80, deadline=None)

@@ -108,7 +108,7 @@ def test_every_format_gives_the_same_grid(make):
     assert (grid.sheet, grid.row_count, grid.column_count) == ("Loans", 3, 3)
     assert (grid.column_spans[0], grid.styles[0] & BOLD, grid.marks[1]) == (2, BOLD, "1")
     assert grid.indents[1] > grid.indents[4] == 0
-    assert (reading.remarks, reading.losses) == (["hidden_sheets: 1 left out"], [])
+    assert (reading.remarks, reading.losses) == ([("hidden_sheets", "1 left out")], [])
 
 
 def test_links_reach_the_table():

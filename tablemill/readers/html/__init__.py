@@ -6,6 +6,7 @@ from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser
 
+from tablemill.core.errors import Reason
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.html import page, prefilter
 from tablemill.readers.html.cascade import Cascade
@@ -38,9 +39,11 @@ def read(source: Source, options: ReadOptions) -> Reading:
     if not tables:
         reading.remarks.append(prefilter.why_no_tables(source.data))
     elif not reading.grids:
-        reading.remarks.append(f"no_tables: only layout tables, lists, forms or menus ({len(tables)})")
+        reading.remarks.append(
+            Reason("no_tables", f"only layout tables, lists, forms or menus ({len(tables)})")
+        )
     elif is_cut and tables[-1].confidence >= GENUINE:
-        reading.losses.append("truncated: the page ends in the middle of a table")
+        reading.losses.append(Reason("truncated", "the page ends in the middle of a table"))
     return reading
 
 
@@ -64,5 +67,5 @@ def _read_genuine(
             reading.grids.append(grid)
     if reader.hidden_rows:
         reading.remarks.append(
-            f"hidden: rows that the page does not show were left out ({reader.hidden_rows})"
+            Reason("hidden", f"rows that the page does not show were left out ({reader.hidden_rows})")
         )

@@ -6,6 +6,7 @@ import re
 
 from stringzilla import find  # eight times as fast as `bytes.find` or a pattern's own search
 
+from tablemill.core.errors import Reason
 from tablemill.core.reading import Reading
 
 APPLICATION_REACH = 2048  # bytes; the element that a script fills is among the first of the body
@@ -29,12 +30,12 @@ def has_table_role(data: bytes) -> bool:
     return _occurs(_TABLE_ROLE, b"role=", _narrowed(data))
 
 
-def why_no_tables(data: bytes) -> str:
+def why_no_tables(data: bytes) -> Reason:
     markup = _narrowed(data)
     body = max(find(markup, b"<body"), 0)
     if _EMPTY_APPLICATION.search(markup, body, body + APPLICATION_REACH):
-        return "no_tables: the page is built by script; save it from a browser to read its tables"
-    return "no_tables: the page has no table element"
+        return Reason("no_tables", "the page is built by script; save it from a browser to read its tables")
+    return Reason("no_tables", "the page has no table element")
 
 
 def _narrowed(data: bytes) -> bytes:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from itertools import groupby
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason, named
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
@@ -14,8 +13,6 @@ from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.tables.continuation import Chain
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Part, lay_out
-
-MAX_RANGES_NAMED = 8
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
@@ -44,15 +41,21 @@ def read(source: Source, options: ReadOptions) -> Reading:
             tables.add(layout.parts, number)
     tables.finish()
     if damaged:
-        reading.losses.append("truncated: the file is cut short or damaged, so pages or fonts may be missing")
-    reading.losses += [f"{cause}: {_named(pages)}: {detail}" for (cause, detail), pages in lost.items()]
+        reading.losses.append(
+            Reason("truncated", "the file is cut short or damaged, so pages or fonts may be missing")
+        )
+    reading.losses += [
+        Reason(cause, f"{named('page', pages)}: {detail}") for (cause, detail), pages in lost.items()
+    ]
     reading.pages_without_text = without_text
     if not numbers:
-        reading.remarks.append(f"no_pages: the PDF ends at page {reading.page_count}")
+        reading.remarks.append(Reason("no_pages", f"the PDF ends at page {reading.page_count}"))
     elif hints and not hints.matched:
-        reading.remarks.append("no_match: no text fits the area or the rows that were given")
+        reading.remarks.append(Reason("no_match", "no text fits the area or the rows that were given"))
     elif hints.running:
-        reading.remarks.append("no_match: the last row was not found, so all after the first row was read")
+        reading.remarks.append(
+            Reason("no_match", "the last row was not found, so all after the first row was read")
+        )
     return reading
 
 
@@ -89,11 +92,3 @@ class _Tables:
         self.reading.rejected_count += 1
         if self.options.keep_rejected and len(grid):
             self.reading.rejected.append(grid)
-
-
-def _named(pages: list[int]) -> str:
-    """Page numbers as people write them: `pages 1-3, 7`."""
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
-    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:MAX_RANGES_NAMED]]
-    more = " and others" if len(runs) > MAX_RANGES_NAMED else ""
-    return f"page{'s' * (len(pages) > 1)} {', '.join(names)}{more}"

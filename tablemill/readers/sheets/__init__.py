@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.sheets.bounds import find_tables
@@ -18,7 +18,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     reading = Reading(book.format)
     for position, (name, load) in enumerate(book.sheets):
         if position and options.seconds is not None and time.monotonic() - started > options.seconds:
-            book.losses.append(f"too_slow: stopped after {position} of {len(book.sheets)} sheets")
+            book.losses.append(Reason("too_slow", f"stopped after {position} of {len(book.sheets)} sheets"))
             break
         try:
             with damage_reported(f"sheet {name!r}" if name else "the text"):
@@ -26,7 +26,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
         except DocumentError as error:
             if error.cause != "corrupt" or len(book.sheets) == 1:
                 raise
-            book.losses.append(str(error))
+            book.losses.append(error.reason)
             continue
         sheet.sheet = name
         tables = find_tables(sheet)
@@ -36,9 +36,9 @@ def read(source: Source, options: ReadOptions) -> Reading:
             reading.rejected += [sheet] if options.keep_rejected else []
     reading.losses = book.losses
     if book.hidden_count:
-        reading.remarks.append(f"hidden_sheets: {book.hidden_count} left out")
+        reading.remarks.append(Reason("hidden_sheets", f"{book.hidden_count} left out"))
     if not reading.grids:
-        reading.remarks.append("no_table: nothing in it has two rows of two columns")
+        reading.remarks.append(Reason("no_table", "nothing in it has two rows of two columns"))
     return reading
 
 

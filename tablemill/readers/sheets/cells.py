@@ -58,19 +58,11 @@ class SheetCells:
 
 
 def plain_grid(rows: Ints, columns: Ints, texts: list[str], indents: np.ndarray) -> Grid:
-    count = len(texts)
-    return Grid(
+    return Grid.from_columns(
         rows=rows,
         columns=columns,
         texts=texts,
-        row_spans=np.ones(count, np.int32),
-        column_spans=np.ones(count, np.int32),
-        styles=np.zeros(count, np.int32),
         indents=indents,
-        marks=[""] * count,
-        links=[None] * count,
-        pages=np.zeros(count, np.int32),
-        stored=[None] * count,
     )
 
 

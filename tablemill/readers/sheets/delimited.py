@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 from tablemill.core.reading import Source
@@ -30,7 +30,7 @@ def open_delimited(source: Source) -> Workbook:
     return book
 
 
-def _read_sheet(lines: list[str], dialect: dict[str, Any], losses: list[str]) -> Grid:
+def _read_sheet(lines: list[str], dialect: dict[str, Any], losses: list[Reason]) -> Grid:
     code_of: dict[str, int] = defaultdict(count().__next__)  # each distinct field is kept and cleaned once
     codes, widths = array("i"), array("i")
     unclosed: list[int] = []
@@ -43,7 +43,9 @@ def _read_sheet(lines: list[str], dialect: dict[str, Any], losses: list[str]) ->
     lines.clear()
     if unclosed:
         losses.append(
-            f"corrupt: {len(unclosed)} lines have an unclosed quote, the first being line {unclosed[0]}"
+            Reason(
+                "corrupt", f"{len(unclosed)} lines have an unclosed quote, the first being line {unclosed[0]}"
+            )
         )
     texts = np.fromiter(map(_folded, code_of), object, len(code_of))
     indents = np.fromiter(map(indent_of, code_of), np.float32, len(code_of))
@@ -55,8 +57,11 @@ def _read_sheet(lines: list[str], dialect: dict[str, Any], losses: list[str]) ->
     columns = (filled - (all_widths.cumsum() - all_widths)[rows]).astype(np.int32)
     if len(spilt := _spilt_rows(all_widths, rows, columns)):
         losses.append(
-            f"corrupt: row {spilt[0] + 1} has more fields than those around it, so its values may be in the"
-            f" wrong columns; quote any text that holds {dialect['delimiter']!r}"
+            Reason(
+                "corrupt",
+                f"row {spilt[0] + 1} has more fields than those around it, so its values may be in the"
+                f" wrong columns; quote any text that holds {dialect['delimiter']!r}",
+            )
         )
     kept = all_codes[filled]
     grid = plain_grid(rows, columns, texts[kept].tolist(), indents[kept])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 
@@ -16,7 +16,7 @@ class Workbook:
     format: str
     sheets: list[tuple[str | None, Callable[[], Grid]]] = field(default_factory=list)  # the visible ones
     hidden_count: int = 0
-    losses: list[str] = field(default_factory=list)
+    losses: list[Reason] = field(default_factory=list)
     cell_count: int = 0
 
     def count_cells(self, more: int) -> None:

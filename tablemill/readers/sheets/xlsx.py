@@ -8,7 +8,7 @@ from datetime import datetime, time
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
 from tablemill.readers.sheets.cells import Area, SheetCells
 from tablemill.readers.sheets.contents import (
@@ -90,7 +90,10 @@ class _SheetReader:
                 self.book.count_cells(len(cells.contents) - before)
         if uncomputed:
             self.book.losses.append(
-                f"uncomputed: {uncomputed} formulas have no stored result; open the workbook and save it"
+                Reason(
+                    "uncomputed",
+                    f"{uncomputed} formulas have no stored result; open the workbook and save it",
+                )
             )
         targets = _relations(self.package, path) if links else {}
         cells.links = {place: targets[link].target for place, link in links.items() if link in targets}

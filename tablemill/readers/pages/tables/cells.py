@@ -33,7 +33,7 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page
     texts, marks = _texts(phrases, graph, cells, order)
     ints = np.array([top, left, bottom - top + 1, right - left + 1, styles], np.int32).take(order, axis=1)
     count = len(order)
-    grid = Grid(
+    grid = Grid.from_columns(
         rows=ints[0],
         columns=ints[1],
         texts=texts,
@@ -42,9 +42,7 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page
         styles=ints[4],
         indents=indents[order].astype(np.float32),
         marks=marks,
-        links=[None] * count,
         pages=np.full(count, page, np.int32),
-        stored=[None] * count,
     )
     return grid if all(texts) else grid.take(np.flatnonzero(list(map(bool, texts))))
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import fields, replace
-from itertools import chain
+from dataclasses import replace
 
 import numpy as np
 
@@ -85,14 +84,13 @@ class Chain:
         grids = [
             replace(grid, rows=grid.rows + offset) for grid, offset in zip(self.grids, offsets, strict=True)
         ]
-        merged = {}
-        for name in (field.name for field in fields(Grid)):
-            values = [getattr(grid, name) for grid in grids]
-            if isinstance(values[0], np.ndarray):
-                merged[name] = np.concatenate(values)
-            elif isinstance(values[0], list):
-                merged[name] = list(chain.from_iterable(values))  # type: ignore[assignment]
-        return replace(first, **{**merged, "notes": list(dict.fromkeys(merged["notes"]))})  # type: ignore[arg-type]
+        return replace(
+            Grid.concatenated(grids),
+            notes=list(dict.fromkeys(note for grid in grids for note in grid.notes)),
+            doubts=list(dict.fromkeys(doubt for grid in grids for doubt in grid.doubts)),
+            boxes=[box for grid in grids for box in grid.boxes],
+            by_ocr=any(grid.by_ocr for grid in grids),
+        )
 
 
 def _first_row(grid: Grid) -> str:
