@@ -28,6 +28,10 @@ SHADED = 64
 CENTRED = 128
 RIGHT = 256  # aligned right
 STACKED = 512  # a space between digits stands for a line break, so "12 345" is two numbers
+SUMMED = 1 << 20  # a workbook's formula sums other cells of its row or column
+# These four bits hold the power of ten that a number format takes off: 6 where 12500000 shows as 12.5.
+POWER_SHIFT = 24
+POWER = 15 << POWER_SHIFT
 
 
 class Box(NamedTuple):
