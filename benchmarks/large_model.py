@@ -19,7 +19,6 @@ from tablemill.api import load_source
 from tablemill.core.reading import ReadOptions
 from tablemill.engine import build_tables
 from tablemill.labels.label import Label
-from tablemill.labels.model import BUILT_IN
 from tablemill.labels.wording import is_misspelling
 from tablemill.readers import read
 
@@ -58,16 +57,15 @@ def time_one_pass(folder: Path, model_file: str) -> None:
 
 def main(folder: Path) -> None:
     with TemporaryDirectory() as scratch:
-        large = Path(scratch, "large.json")
+        empty, large = Path(scratch, "empty.json"), Path(scratch, "large.json")
+        empty.write_text(tablemill.LabelModel().to_json())
         large.write_text(large_model(sorted(folder.iterdir())).to_json(), "utf-8")
-        commands = [[sys.executable, "-m", __spec__.name, folder, model] for model in (BUILT_IN, large)]
+        commands = [[sys.executable, "-m", __spec__.name, folder, model] for model in (empty, large)]
         rounds = [
             [run(c, capture_output=True, check=True).stdout.split() for c in commands] for _ in range(REPEATS)
         ]
     (start, usual), (large_start, slowed) = np.array(rounds, float).min(axis=0)
-    print(
-        f"{slowed / usual:.2f} times the built-in model's CPU, and {large_start - start:.1f} s more to start"
-    )
+    print(f"{slowed / usual:.2f} times the CPU with no model, and {large_start - start:.1f} s more to start")
 
 
 if __name__ == "__main__":

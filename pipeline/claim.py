@@ -87,7 +87,7 @@ def _compare(job: Job, earlier: dict[str, Any]) -> str | None:
         raise TablemillError(f"{uri} holds the results of other inputs ({named}): {_ADVICE}")
     changed = [name for name, value in job.recipe().items() if earlier[name] != value]
     if "model" in changed and earlier["model_file"] != job.model_uri:
-        named = earlier["model_file"] or "the built-in one"
+        named = earlier["model_file"] or "none"
         raise TablemillError(f"{uri} holds the results of another model ({named}): {_ADVICE}")
     if changed:
         return f"The {' and the '.join(changed)} changed since the last run, so everything is read again."

@@ -42,7 +42,7 @@ def extract(
 
 def load_model(model: LabelModel | Location | None) -> LabelModel:
     if model is None:
-        return LabelModel.built_in()
+        return LabelModel()
     return (
         model if isinstance(model, LabelModel) else LabelModel.from_json(Path(model).read_bytes(), str(model))
     )

@@ -115,24 +115,22 @@ def cross_validate(
     cutters = [
         Cutters(*map(Trees.from_json, train([q for q in asked if q.fold != fold]))) for fold in range(FOLDS)
     ]
-    for title, model in (("no labels", LabelModel()), ("built-in labels", LabelModel.built_in())):
-        print(f"With {title}:")
-        for folder in sorted(corpus.glob("labels-*")):
-            found = {
-                path.name: build_tables(
-                    read(load_source(path), ReadOptions()), model, cutters[fold_of(path.name)]
-                )
-                for path in sorted(folder.glob("input/*"))
-            }
-            print(f"  {folder.name:22}{json.dumps(judge.score(folder, found))}")
-        for name in ("web-detect", "web-wiki"):
-            cuts = [
-                (e, find_cuts([lay_out(e.grid)], model, cutters[fold_of(e.document)])[0])
-                for e in examples[name]
-            ]
-            heads = np.mean([e.head == cut.body for e, cut in cuts])
-            stubs = np.mean([e.stub == cut.stub for e, cut in cuts if e.stub is not None])
-            print(f"  {name:22}{len(cuts)} tables, head right in {heads:.3f}, stub in {stubs:.3f}")
+    model = LabelModel()
+    for folder in sorted(corpus.glob("labels-*")):
+        found = {
+            path.name: build_tables(
+                read(load_source(path), ReadOptions()), model, cutters[fold_of(path.name)]
+            )
+            for path in sorted(folder.glob("input/*"))
+        }
+        print(f"  {folder.name:22}{json.dumps(judge.score(folder, found))}")
+    for name in ("web-detect", "web-wiki"):
+        cuts = [
+            (e, find_cuts([lay_out(e.grid)], model, cutters[fold_of(e.document)])[0]) for e in examples[name]
+        ]
+        heads = np.mean([e.head == cut.body for e, cut in cuts])
+        stubs = np.mean([e.stub == cut.stub for e, cut in cuts if e.stub is not None])
+        print(f"  {name:22}{len(cuts)} tables, head right in {heads:.3f}, stub in {stubs:.3f}")
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ class ExtractTables(beam.PTransform):
 
     def __init__(self, model: LabelModel | None = None, settings: Settings | None = None) -> None:
         super().__init__()
-        self._batches = ExtractBatches((model or LabelModel.built_in()).to_json(), settings or Settings())
+        self._batches = ExtractBatches((model or LabelModel()).to_json(), settings or Settings())
 
     def expand(self, documents: beam.PCollection) -> beam.PCollection:
         return (

@@ -14,9 +14,7 @@ from tablemill.labels.examples import find_examples
 
 @click.command("evaluate")
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option(
-    "--model", metavar="FILE", help="A label model from `tablemill learn`. Default: the built-in one."
-)
+@click.option("--model", metavar="FILE", help="A label model from `tablemill learn`.")
 @click.option("--errors", is_flag=True, help="List each data cell that was missed or wrongly labelled.")
 def command(folder: Path, model: str | None, errors: bool) -> None:
     """Score the extraction against the marked examples in FOLDER.

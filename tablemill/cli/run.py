@@ -136,7 +136,7 @@ def _split(arguments: tuple[str, ...]) -> tuple[list[str], list[str]]:
 
 def _read_model(location: str | None) -> str:
     if location is None:
-        return LabelModel.built_in().to_json()
+        return LabelModel().to_json()
     uri = absolute(location)
     try:
         return LabelModel.from_json(storage(uri).read(uri), location).to_json()

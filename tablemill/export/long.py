@@ -67,7 +67,7 @@ class LongForm:
 
 
 def _renames(paths: Paths) -> bool:
-    """The built-in model names a few common labels after themselves, which is not worth more columns."""
+    """Names that only respell their labels are not worth more columns."""
     return any(
         name and spelling_key(name) != spelling_key(label)
         for path, names in zip(paths.labels, paths.canonical, strict=True)

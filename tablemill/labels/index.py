@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from math import sqrt
 
 from tablemill.labels.label import Label
+from tablemill.labels.outlines import Outline, Outlines
 from tablemill.labels.similarity import FIRM, Wording, own_words, similarity, synonyms, wording
 from tablemill.labels.wording import same_word, spelling_key, words_of
 
@@ -93,8 +94,9 @@ class Names:
 
 
 class Index:
-    def __init__(self, labels: list[Label]) -> None:
+    def __init__(self, labels: list[Label], outlines: list[Outline]) -> None:
         self.labels = labels
+        self.parents = Outlines(outlines).parents
         self._by_key: dict[tuple[str, str], list[Label]] = defaultdict(list)
         grouped = defaultdict(list)
         for label in labels:

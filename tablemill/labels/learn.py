@@ -17,6 +17,7 @@ from tablemill.labels.definitions import read_definitions
 from tablemill.labels.examples import MarkedTable, find_examples, marks_of
 from tablemill.labels.label import Label
 from tablemill.labels.model import LabelModel
+from tablemill.labels.outlines import Outline
 from tablemill.labels.wording import is_misspelling, spelling_key, words_of
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
 
@@ -93,9 +94,15 @@ def learn_from(
         ]
         dropped += len(held.names) - len(kept)
     names = {(label.table_type, label.axis, label.canonical) for label in labels}
-    return Learnt(
-        LabelModel(labels), [m for m in merges if (m.table_type, m.axis, m.canonical) in names], dropped
-    )
+    outlines = dict.fromkeys(_outline(table) for table in tables if _labels_of(table)["row"])
+    model = LabelModel(labels, outlines=list(outlines))
+    return Learnt(model, [m for m in merges if (m.table_type, m.axis, m.canonical) in names], dropped)
+
+
+def _outline(table: MarkedTable) -> Outline:
+    rows = dict.fromkeys(cell.row_labels for cell in table.data_cells)
+    paths = dict.fromkeys(path[:end] for path in rows for end in range(1, len(path) + 1))
+    return Outline(table.table_type, tuple(paths))
 
 
 def _labels_of(table: MarkedTable) -> dict[str, dict[str, _Name]]:

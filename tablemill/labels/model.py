@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from tablemill.core.errors import TablemillError
 from tablemill.labels.index import Index
 from tablemill.labels.label import Label
+from tablemill.labels.outlines import Outline
 
 FORMAT = "tablemill label model"
 FORMAT_VERSION = 1
-BUILT_IN = Path(__file__).with_name("built_in.json")
 # In log-odds. A user's labels were written for these very tables, so they outweigh most cues.
 DEFAULT_WEIGHT = 8.0
 
@@ -23,13 +22,14 @@ DEFAULT_WEIGHT = 8.0
 class LabelModel:
     labels: list[Label] = field(default_factory=list)
     weight: float = DEFAULT_WEIGHT  # how much a line of known labels counts in finding the head and the stub
+    outlines: list[Outline] = field(default_factory=list)
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.labels)
+        return Index(self.labels, self.outlines)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"labels": self.labels, "weight": self.weight}  # the index holds caches, and is rebuilt
+        return {"labels": self.labels, "weight": self.weight, "outlines": self.outlines}  # not the caches
 
     @classmethod
     def from_json(cls, data: bytes | str, name: str = "the model") -> LabelModel:
@@ -42,7 +42,8 @@ class LabelModel:
                     f"{name} has format version {stored['version']}: upgrade tablemill to read it"
                 )
             labels = [_label(entry, number) for number, entry in enumerate(stored["labels"], 1)]
-            return cls(labels, float(stored.get("weight", DEFAULT_WEIGHT)))
+            outlines = list(map(_outline, stored.get("outlines", [])))
+            return cls(labels, float(stored.get("weight", DEFAULT_WEIGHT)), outlines)
         except KeyError as error:
             raise TablemillError(f"{name} is not a label model: it has no {error}") from error
         except (ValueError, TypeError) as error:
@@ -50,14 +51,21 @@ class LabelModel:
 
     def to_json(self) -> str:
         """One label a line, so that it is easy to search, correct and compare."""
-        lines = ",\n".join(f"  {json.dumps(asdict(label), ensure_ascii=False)}" for label in self.labels)
         about = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, "weight": self.weight})
-        return f'{about[:-1]}, "labels": [\n{lines}\n]}}\n'
+        outlines = f', "outlines": {_lines(self.outlines)}' if self.outlines else ""
+        return f'{about[:-1]}, "labels": {_lines(self.labels)}{outlines}}}\n'
 
-    @staticmethod
-    @cache
-    def built_in() -> LabelModel:
-        return LabelModel.from_json(BUILT_IN.read_bytes())
+
+def _lines(entries: list[Label] | list[Outline]) -> str:
+    lines = ",\n".join(f"  {json.dumps(asdict(entry), ensure_ascii=False)}" for entry in entries)
+    return f"[\n{lines}\n]"
+
+
+def _outline(entry: dict[str, Any]) -> Outline:
+    paths = entry["paths"]
+    if not all(isinstance(path, list) and set(map(type, path)) == {str} for path in paths):
+        raise ValueError("each of an outline's paths must be a list of texts")
+    return Outline(entry["table_type"], tuple(map(tuple, paths)))
 
 
 def _label(entry: dict[str, Any], number: int) -> Label:

@@ -24,7 +24,7 @@ LONGEST_STEM = 50  # characters, each of up to four bytes; a file's name may hav
 class Examples:
     folder: Path
     model_file: Path | None = None  # used in place of what the folder would teach
-    _model: LabelModel = field(default_factory=LabelModel.built_in)
+    _model: LabelModel = field(default_factory=LabelModel)
     _stamps: dict[Path, int] = field(default_factory=dict)
 
     def model(self) -> LabelModel:

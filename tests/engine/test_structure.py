@@ -292,7 +292,7 @@ def grids(draw):
 @given(grids())
 @settings(derandomize=True, max_examples=300, deadline=None)
 def test_any_grid_keeps_every_cell_and_takes_its_labels_from_them(grid):
-    (table,) = build_tables(Reading("html", [grid]), tablemill.LabelModel.built_in())
+    (table,) = build_tables(Reading("html", [grid]), tablemill.LabelModel())
     cells = list(table.cells())
     assert sorted(cell.text for cell in cells) == sorted(grid.texts)
     assert (table.grid.slots() >= 0).sum() == sum(cell.row_span * cell.column_span for cell in cells)
@@ -309,7 +309,7 @@ def test_documents_built_together_come_out_as_they_do_alone(documents):
     def cells(tables):
         return [list(table.cells()) for table in tables]
 
-    readings, model = [Reading("html", held) for held in documents], tablemill.LabelModel.built_in()
+    readings, model = [Reading("html", held) for held in documents], tablemill.LabelModel()
     alone = [cells(build_tables(reading, model)) for reading in readings]
     assert list(map(cells, build_all(readings * 10, model))) == alone * 10
 

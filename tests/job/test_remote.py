@@ -91,7 +91,7 @@ def without_places(output):
 def test_cloud_storage_with_503s_gives_the_rows_of_a_local_run(cloud, samples_run, out, monkeypatch):
     upload_samples(cloud)
     cloud.bucket.blob("in2/neighbour.html").upload_from_string(page(1))
-    cloud.bucket.blob("model.json").upload_from_string(LabelModel.built_in().to_json())
+    cloud.bucket.blob("model.json").upload_from_string(LabelModel().to_json())
     monkeypatch.setattr(gcs, "CHUNK_BYTES", 1000)
     cloud.fail_every = 3
     arguments = ("gs://bucket/in/", "--model", "gs://bucket/model.json")

@@ -160,7 +160,7 @@ def test_an_output_inside_the_input_is_not_read(pages):
 
 def test_a_changed_model_or_option_redoes_the_work_and_another_model_is_refused(pages, out, tmp_path):
     model = tmp_path / "model.json"
-    model.write_text(LabelModel.built_in().to_json())
+    model.write_text(LabelModel().to_json())
     run(pages, "--model", model, output=out)
     first_id = metrics(out)["run_id"]
     (tmp_path / "names.csv").write_text("table_type,axis,canonical,variant\nvital,column,born,Births\n")

@@ -41,7 +41,7 @@ def child():
 @pytest.fixture(scope="session")
 def read(child):
     """A document's bytes as the commands read them, without starting a process each time."""
-    extractor = Extractor(child, LabelModel.built_in(), ReadOptions(keep_rejected=True))
+    extractor = Extractor(child, LabelModel(), ReadOptions(keep_rejected=True))
     return lambda data, name="document": next(extractor.file(io.BytesIO(data), name))
 
 
