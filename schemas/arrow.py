@@ -92,6 +92,14 @@ CELLS = _schema(
     ("canonical_column_labels", TEXTS, "The model's name for each column label, or an empty string."),
     ("box", RECTANGLE, "In a PDF or an image, its place on its page, in points from the top left corner."),
     ("address", TEXT, "In a workbook or CSV file, its address in its sheet, such as B7."),
+    (
+        "value",
+        NUMBER,
+        "Its number times the scale that applies: 412000000 for 412 in millions. Null in doubt.",
+    ),
+    ("value_unit", TEXT, "What the value counts, with no scale: a currency's code or sign, %, or a unit."),
+    ("period", TEXT, "When the value holds, in ISO 8601: 2025, 2025-06-30 or 2025-07/2025-09."),
+    ("is_total", pa.bool_(), "It sums other cells of its table, so adding it would count them twice."),
     _RUN_ID,
 )
 

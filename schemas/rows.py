@@ -17,7 +17,7 @@ from schemas.arrow import CELLS, COUNT, DOCUMENTS, RECTANGLE, TABLES, TEXT, TEXT
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_expanded
-from tablemill.core.table import BOX_DECIMALS, ROLE_NAMES, Paths, Table, column_letters
+from tablemill.core.table import BOX_DECIMALS, ROLE_NAMES, Coded, Paths, Table, column_letters
 
 ID_BYTES = 12  # no collision is to be expected among a trillion documents
 SLICE_BYTES = 16 * 2**20
@@ -140,6 +140,8 @@ def _own_columns(tables: Sequence[Table]) -> dict[str, Any]:
     grids, values = [table.grid for table in tables], [table.values for table in tables]
     pages = _join((grid.pages for grid in grids), np.int32)
     numbers = _join((value.numbers for value in values), np.float64)
+    facts = [table.facts for table in tables]
+    scaled = _join((each.values for each in facts), np.float64)
     return {
         "table": np.repeat(np.arange(len(grids), dtype=np.int32), [len(grid) for grid in grids]),
         "page": pa.array(pages, mask=pages == 0),
@@ -154,10 +156,23 @@ def _own_columns(tables: Sequence[Table]) -> dict[str, Any]:
         "unit": _optional([value.units for value in values]),
         "date": pa.array(_join((value.dates for value in values), "datetime64[D]")),
         "link": _optional([grid.links for grid in grids]),
+        "value": pa.array(scaled, mask=np.isnan(scaled)),
+        "value_unit": _dictionary([each.units for each in facts]),
+        "period": _dictionary([each.periods for each in facts]),
+        "is_total": _join((each.is_total for each in facts), bool),
         "box": _boxes(grids),
         "sheet_row": _join((grid.sheet_rows for grid in grids), np.int32),
         "sheet_column": _join((grid.sheet_columns for grid in grids), np.int32),
     }
+
+
+def _dictionary(parts: Sequence[Coded]) -> pa.Array:
+    starts = np.cumsum([0, *(len(part.texts) for part in parts)], dtype=np.int32)[:-1]
+    places = _join((part.of_cell for part in parts), np.int32)
+    places = places + np.repeat(starts, [len(part.of_cell) for part in parts])
+    return pa.DictionaryArray.from_arrays(
+        places, _array([text for part in parts for text in part.texts], TEXT)
+    )
 
 
 def _boxes(grids: Sequence[Grid]) -> pa.Array:

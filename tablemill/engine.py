@@ -11,7 +11,7 @@ import numpy as np
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.reading import Reading
-from tablemill.core.table import Paths, Role, Table, Values
+from tablemill.core.table import Facts, Paths, Role, Table, Values
 from tablemill.labels import LabelModel
 from tablemill.labels.naming import name_labels
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
@@ -88,6 +88,7 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         row_paths=Paths(structure.row_paths, naming.rows, structure.row_of_cell),
         column_paths=Paths(structure.column_paths, naming.columns, structure.column_of_cell),
         values=values,
+        facts=Facts.none(len(grid)),
         title=grid.caption or " ".join(titles) or grid.heading,
         notes=notes + grid.notes,
         table_type=naming.table_type,

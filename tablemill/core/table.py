@@ -62,6 +62,35 @@ class Values:
     dates: NDArray[np.datetime64]  # days; NaT for none
 
 
+@dataclass(slots=True)
+class Coded:
+    """A text for each cell, of which few are distinct. Cell i has `texts[of_cell[i]]`; `texts[0]` is None."""
+
+    texts: list[str | None]
+    of_cell: Ints
+
+    def __getitem__(self, cell: int) -> str | None:
+        return self.texts[self.of_cell[cell]]
+
+    def take(self, cells: NDArray[np.integer] | slice = slice(None)) -> list[str | None]:
+        return list(map(self.texts.__getitem__, self.of_cell[cells].tolist()))
+
+
+@dataclass(slots=True)
+class Facts:
+    """What each data cell says once its labels, title and context are read too."""
+
+    values: NDArray[np.float64]  # the number times its scale; NaN for none
+    units: Coded
+    periods: Coded
+    is_total: NDArray[np.bool_]
+
+    @classmethod
+    def none(cls, cell_count: int) -> Facts:
+        nothing = Coded([None], np.zeros(cell_count, np.int32))
+        return cls(np.full(cell_count, np.nan), nothing, nothing, np.zeros(cell_count, bool))
+
+
 class Dispute(NamedTuple):
     """Columns with an equal claim to one canonical name."""
 
@@ -90,6 +119,10 @@ class Cell(NamedTuple):
     canonical_column_labels: LabelPath
     box: Rectangle | None = None
     address: str | None = None
+    value: float | None = None
+    value_unit: str | None = None
+    period: str | None = None
+    is_total: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -101,6 +134,7 @@ class Table:
     row_paths: Paths
     column_paths: Paths
     values: Values
+    facts: Facts
     title: str
     notes: list[str]
     table_type: str | None
@@ -153,6 +187,10 @@ class Table:
                 f"{column_letters(column)}{row}" if row else None
                 for row, column in zip(grid.sheet_rows.tolist(), grid.sheet_columns.tolist(), strict=True)
             ),
+            (value if value == value else None for value in self.facts.values.tolist()),
+            self.facts.units.take(),
+            self.facts.periods.take(),
+            self.facts.is_total.tolist(),
         )
 
     # These import on use: their modules import this one, and need libraries that a crawl does not.

@@ -16,7 +16,7 @@ try:
 except ImportError as error:
     raise ImportError("DataFrames need pandas: pip install pandas") from error
 
-_DTYPES = {"integer": "Int64", "number": "float64", "date": "datetime64[s]"}
+_DTYPES = {"boolean": "boolean", "integer": "Int64", "number": "float64", "date": "datetime64[s]"}
 
 
 def long_frame(table: Table) -> pd.DataFrame:

@@ -17,6 +17,8 @@ Columns = dict[str, list[Any]]
 KINDS = {
     **dict.fromkeys(("table", "page", "row_index", "column_index", "row_span", "column_span"), "integer"),
     "number": "number",
+    "value": "number",
+    "is_total": "boolean",
     "date": "date",
 }
 
@@ -48,6 +50,10 @@ class LongForm:
             "number": [number if number == number else None for number in values.numbers[cells].tolist()],
             "unit": [values.units[cell] for cell in chosen],
             "date": values.dates[cells].tolist(),
+            "value": [value if value == value else None for value in table.facts.values[cells].tolist()],
+            "value_unit": table.facts.units.take(cells),
+            "period": table.facts.periods.take(cells),
+            "is_total": table.facts.is_total[cells].tolist(),
             "marks": [marks or None for marks in grid.marks],
             "link": grid.links,
             "page": [page or None for page in grid.pages.tolist()],

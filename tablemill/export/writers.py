@@ -91,7 +91,7 @@ def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str) -> None
     for part in parts:
         for name, values in part.items():
             joined.setdefault(name, []).extend(values)
-    types = {"integer": pa.int64(), "number": pa.float64(), "date": pa.date32()}
+    types = {"integer": pa.int64(), "number": pa.float64(), "date": pa.date32(), "boolean": pa.bool_()}
     types["box"] = pa.struct([(side, pa.float64()) for side in Rectangle._fields])
     schema = pa.schema(
         (
@@ -117,7 +117,7 @@ def _long_rows(tables: Sequence[Found]) -> Iterator[Iterable[Any]]:
 
 
 def _csv_column(name: str, values: list[Any]) -> list[Any]:
-    if name == "number":
+    if KINDS.get(name) == "number":
         return [None if number is None else repr(number).removesuffix(".0") for number in values]
     if name in KINDS:
         return values
