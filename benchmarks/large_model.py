@@ -17,10 +17,10 @@ import numpy as np
 import tablemill
 from tablemill.api import load_source
 from tablemill.core.reading import ReadOptions
-from tablemill.engine import build_tables
 from tablemill.labels.label import Label
 from tablemill.labels.wording import is_misspelling
 from tablemill.readers import read
+from tablemill.tables import build_tables
 
 LABELS, LABELS_OF_A_TYPE = 50_000, 50
 REPEATS = 3

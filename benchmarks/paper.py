@@ -19,12 +19,12 @@ from tablemill import LabelModel
 from tablemill.api import load_source
 from tablemill.core.reading import Reading, ReadOptions
 from tablemill.core.trees import Trees
-from tablemill.engine import build_tables
 from tablemill.evaluation import Score, baseline_cells, score
 from tablemill.labels.examples import MarkedTable, find_examples, mark, marks_of
 from tablemill.labels.learn import learn_from
 from tablemill.readers import read
 from tablemill.structure.cuts import Cutters
+from tablemill.tables import build_tables
 from training.structure import SOURCES, questions, train
 
 DRAWS = 10

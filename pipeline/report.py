@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from markupsafe import Markup
 
-from pipeline.parts import open_part
+from pipeline.parquet import open_part
 from tablemill.core.table import Cell
 from tablemill.views.grid import Window, preview_html
 from tablemill.views.templates import render

@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from tablemill.workers.pool import Pool
 from transforms.batch import Settings
 from transforms.extract import warm_up
-from transforms.pool import Pool
 
 EARLY_CHILDREN = 2  # more would only slow a small job's start
 

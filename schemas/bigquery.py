@@ -20,6 +20,7 @@ _SIMPLE_TYPES = {
     pa.string(): "STRING",
     pa.int64(): "INT64",
     pa.float64(): "FLOAT64",
+    pa.bool_(): "BOOL",
     pa.date32(): "DATE",
     pa.timestamp("us", "UTC"): "TIMESTAMP",
 }

@@ -12,9 +12,9 @@ from tablemill.core.limits import MAX_DOCUMENT_BYTES
 from tablemill.core.reading import ReadOptions, Source
 from tablemill.core.table import Table
 from tablemill.core.version import VERSION
-from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
+from tablemill.tables import build_tables
 
 Location = str | os.PathLike[str]
 

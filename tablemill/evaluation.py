@@ -11,11 +11,11 @@ from tablemill.api import load_source
 from tablemill.core.errors import DocumentError
 from tablemill.core.reading import ReadOptions
 from tablemill.core.table import Table
-from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.labels.examples import Example, MarkedCell, MarkedTable, locate, mark
 from tablemill.labels.wording import spelling_key
 from tablemill.readers import read
+from tablemill.tables import build_tables
 
 Key = tuple[str, tuple[str, ...], tuple[str, ...]]
 

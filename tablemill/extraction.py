@@ -18,9 +18,9 @@ from tablemill.core.formats import sniff
 from tablemill.core.limits import check_expanded
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.core.table import Table
-from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
+from tablemill.tables import build_tables
 from tablemill.workers.child import Child
 
 

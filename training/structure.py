@@ -20,13 +20,13 @@ from benchmarks.judging import Judge
 from tablemill.api import load_source
 from tablemill.core.reading import ReadOptions
 from tablemill.core.trees import Trees
-from tablemill.engine import build_tables
 from tablemill.labels import LabelModel
 from tablemill.readers import read
 from tablemill.structure.cuts import HEAD_TREES, STUB_TREES, Cutters, find_cuts
 from tablemill.structure.features import FEATURES, STUB_FEATURES, head_features, stub_features
 from tablemill.structure.layout import lay_out
 from tablemill.structure.samples import Floats
+from tablemill.tables import build_tables
 from training import trees
 from training.structure_examples import (
     Example,

@@ -9,8 +9,8 @@ from functools import lru_cache
 from schemas.rows import DocumentRow, Rows, to_rows
 from tablemill.core.errors import DocumentError
 from tablemill.core.table import Table
-from tablemill.engine import build_all
 from tablemill.labels import LabelModel
+from tablemill.tables import build_all
 from tablemill.workers.child import Child
 from transforms.batch import Batch
 from transforms.detect import Detected, unpickle

@@ -14,10 +14,10 @@ from apache_beam.utils.windowed_value import WindowedValue
 
 from tablemill.archives import Document
 from tablemill.labels import LabelModel
+from tablemill.workers.pool import Pool
 from transforms.batch import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Settings
 from transforms.detect import detect
 from transforms.extract import extract
-from transforms.pool import Pool
 
 # On a crawl, unpacking, screening and writing are a third of the work. They fall to the DoFns' own threads.
 CHILDREN_PER_THREAD = 4

@@ -10,7 +10,7 @@ from typing import Any
 import click
 import pyarrow.compute as pc
 
-from pipeline.parts import open_part
+from pipeline.parquet import open_part
 from tablemill.core.errors import TablemillError
 from tablemill.export import check_not_input
 from tablemill.export.display import counted, printable

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipeline.claim import check_folder, claim_folder, locked
 from pipeline.display import plan_summary, progress_bar, summary
 from pipeline.inputs import check_inputs, list_inputs
 from pipeline.job import Job, Sources
 from pipeline.manifests import is_manifest
+from pipeline.ownership import check_folder, claim_folder, locked
 from pipeline.planning import plan_units
 from pipeline.runners import core_count, is_local_runner, local_children, runner_name
 from schemas.rows import stable_id

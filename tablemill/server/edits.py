@@ -9,9 +9,9 @@ import numpy as np
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.table import Paths, Role, Table
-from tablemill.engine import correct_table
 from tablemill.labels import LabelModel
 from tablemill.structure import Correction
+from tablemill.tables import correct_table
 
 ROW_ROLES = {
     role.name.lower(): role for role in (Role.COLUMN_LABEL, Role.SECTION, Role.DATA, Role.TITLE, Role.NOTE)

@@ -8,8 +8,8 @@ import tablemill
 from tablemill.core.grid import Grid, GridCell
 from tablemill.core.reading import Reading
 from tablemill.core.table import Role
-from tablemill.engine import build_all, build_tables, correct_table
 from tablemill.structure import Correction
+from tablemill.tables import build_all, build_tables, correct_table
 
 
 def row_paths(cells):

@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from pipeline.claim import locked
+from pipeline.ownership import locked
 from tablemill import LabelModel
 from tests.job.helpers import (
     FAULTY_READERS,

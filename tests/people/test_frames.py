@@ -7,9 +7,9 @@ import pytest
 
 import tablemill
 from tablemill.core.table import Role
-from tablemill.engine import correct_table
 from tablemill.labels.label import Label
 from tablemill.structure import Correction
+from tablemill.tables import correct_table
 
 
 def table_of(text, model=None):
