@@ -1,82 +1,84 @@
-"""The cascade: which look an element has, given where in the page it stands."""
+"""The style of each element: its own markup, and the rules that the parser's selector engine matches."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from contextlib import suppress
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborNode, SelectolaxError
 
-from tablemill.readers.html.css import StyleSheet
+from tablemill.readers.html.css import ANY, StyleSheet
 from tablemill.readers.html.styles import STYLES_REMEMBERED, Attributes, Style, css_of_classes, style_of
 
-_STYLING = frozenset(("class", "style", "align", "bgcolor", "scope", "role", "hidden", "id"))
+_STYLING = frozenset(("class", "style", "align", "bgcolor", "scope", "role", "hidden"))
+# In the parser's own serialisation, which always quotes alike.
+_TAG = re.compile(r"<([\w-]+)")
+_CLASSES = re.compile(r' class="([^"]*)')
+_ID = re.compile(r' id="([^"]*)')
+
+_styles: dict[object, Style] = {}  # by a tag and what styles it; pages share them
 
 
-@dataclass(slots=True)
 class Cascade:
-    """A place in the page, as far as its style sheet can tell places apart.
+    """Matching every rule to a whole page would cost more than all the rest, so `match` takes a part."""
 
-    Elements with the same markup in the same context share one look, so the cascade runs once for them all.
-    """
+    def __init__(self, css: str = "") -> None:
+        self._sheet = StyleSheet(css) if css else None
+        self._declarations: dict[int, str] = {}  # by `mem_id`, weakest first
+        self._matched: set[int] = set()
+        self._outer_names: dict[int, frozenset[str]] = {}  # of an element and its ancestors
 
-    sheet: StyleSheet
-    ancestors: frozenset[str]
-    known: dict[tuple, tuple[Style, Cascade]]  # by a tag, then the name and value of each styling attribute
+    def match(self, root: LexborNode) -> None:
+        """Apply the sheet to an element and all within it."""
+        if not self._sheet or root.mem_id in self._matched:
+            return
+        self._matched.add(root.mem_id)
+        inner = _names_within(root)
+        names = inner | self._names_around(root)
+        found: dict[int, str] = {}
+        for rule in sorted(rule for rule in self._sheet.rules_for(inner) if rule.names <= names):
+            with suppress(SelectolaxError):  # a pseudo-element, or bad syntax, which a browser skips too
+                for node in root.css(rule.selector):
+                    found[node.mem_id] = f"{found.get(node.mem_id, '')};{rule.declarations}"
+        self._declarations.update(found)
 
-    @classmethod
-    def root(cls, css: str) -> Cascade:
-        return cls(StyleSheet(css), frozenset(), {}) if css else _UNSTYLED
+    def style(self, node: LexborNode, tag: str, attributes: Attributes) -> Style:
+        """The caller gives the node's tag and attributes, which are slow to read twice."""
+        key: object = tag
+        css = self._declarations.get(node.mem_id, "") if self._declarations else ""
+        if css or not _STYLING.isdisjoint(attributes):
+            key = tag, css, *[item for item in attributes.items() if item[0] in _STYLING]
+        return _styles.get(key) or _remember(key, tag, css, attributes)
 
-    def enter(self, tag: str, attributes: Attributes) -> tuple[Style, Cascade]:
-        """The look of an element here, and the context of its children."""
-        key: tuple = (tag,)
-        for name in attributes:
-            if name in _STYLING and (name != "id" or attributes[name] in self.sheet.ids):
-                key += name, attributes[name]
-        return self.known.get(key) or self._cascade(key)
+    def style_of(self, node: LexborNode) -> Style:
+        return self.style(node, node.tag or "", node.attributes)
 
-    def enter_node(self, node: LexborNode) -> tuple[Style, Cascade]:
-        return self.enter(node.tag or "", node.attributes)
-
-    def of_nodes(self, nodes: list[LexborNode]) -> list[Cascade]:
-        """The context in which each node stands, given that this one is the page's."""
-        if not self.sheet.outer_names:
-            return [self] * len(nodes)
-        inside: dict[int, Cascade] = {}
-        contexts = []
-        for node in nodes:
-            path, parent = [], node.parent
-            while parent is not None and parent.is_element_node and parent.mem_id not in inside:
-                path.append(parent)
-                parent = parent.parent
-            context = inside.get(parent.mem_id, self) if parent is not None else self
-            for ancestor in reversed(path):
-                get = ancestor.attributes.get
-                names = _names(ancestor.tag or "", get("class"), get("id"))
-                context = inside[ancestor.mem_id] = context._inside(names)
-            contexts.append(context)
-        return contexts
-
-    def _cascade(self, key: tuple) -> tuple[Style, Cascade]:
-        tag, own = key[0], dict(zip(key[1::2], key[2::2], strict=True))
-        classes, own_id = own.pop("class", None), own.pop("id", None)
-        css, inner = "", self
-        if self.sheet:
-            names = _names(tag, classes, own_id)
-            css, inner = self.sheet.declarations(names, self.ancestors), self._inside(names)
-        if len(self.known) >= STYLES_REMEMBERED:
-            self.known.clear()
-        self.known[key] = entry = style_of(tag, css_of_classes(classes or ""), css, *own.items()), inner
-        return entry
-
-    def _inside(self, names: set[str]) -> Cascade:
-        added = (names & self.sheet.outer_names) - self.ancestors
-        return Cascade(self.sheet, self.ancestors | added, {}) if added else self
+    def _names_around(self, node: LexborNode) -> frozenset[str]:
+        path, parent = [], node.parent
+        while parent is not None and parent.is_element_node and parent.mem_id not in self._outer_names:
+            path.append(parent)
+            parent = parent.parent
+        names = self._outer_names.get(parent.mem_id if parent is not None else 0, frozenset())
+        for ancestor in reversed(path):
+            get = ancestor.attributes.get
+            own = _spelt([ancestor.tag or ""], (get("class") or "").lower(), [(get("id") or "").lower()])
+            names = self._outer_names[ancestor.mem_id] = names if own <= names else names | own
+        return names
 
 
-_UNSTYLED = Cascade(StyleSheet(""), frozenset(), {})  # pages without a style sheet share their looks
+def _remember(key: object, tag: str, css: str, attributes: Attributes) -> Style:
+    if len(_styles) >= STYLES_REMEMBERED:
+        _styles.clear()
+    own = [item for item in attributes.items() if item[0] in _STYLING and item[0] != "class"]
+    _styles[key] = style = style_of(tag, css_of_classes(attributes.get("class") or ""), css, *own)
+    return style
 
 
-def _names(tag: str, classes: str | None, own_id: str | None) -> set[str]:
+def _names_within(root: LexborNode) -> set[str]:
+    markup = (root.html or "").lower()
+    return _spelt([ANY, *_TAG.findall(markup)], " ".join(set(_CLASSES.findall(markup))), _ID.findall(markup))
+
+
+def _spelt(tags: list[str], classes: str, ids: list[str]) -> set[str]:
     """As a selector spells them."""
-    return {tag, f"#{own_id}", *[f".{name}" for name in (classes or "").split()]}
+    return {*tags, *[f".{name}" for name in classes.split()], *[f"#{name}" for name in ids]}

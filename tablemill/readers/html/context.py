@@ -1,26 +1,33 @@
-"""What stands around a table and belongs to it: its caption, the nearest heading, and notes below."""
+"""What stands around a table and belongs to it: its headings, caption and lead-in, and the notes below."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from tablemill.core.grid import BOLD, Grid
+from tablemill.core.grid import BOLD, CENTRED, Grid
 from tablemill.readers.html.cascade import Cascade
-from tablemill.readers.html.elements import TableElement, holders, tag_ids
-from tablemill.readers.html.text import fold, read_content
+from tablemill.readers.html.elements import HEADINGS, TableElement, tag_ids
+from tablemill.readers.html.text import fold, has_text, read_content
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
-TITLE_LINES = 2  # a title may have one line under it, such as "(in thousands)"
+MAX_SENTENCE_LENGTH = 600  # of a longer one, the end is kept
+LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"
 MAX_NOTES = 50
-MAX_STEPS = 12  # over line breaks, blank nodes and out of wrappers, from one neighbour to the next
+MAX_STEPS = 12  # over line breaks, blank nodes and wrappers, from one neighbour to the next
 
-_HEADING_TAG_IDS = tag_ids(*HEADINGS)
+_HEADING_IDS = tag_ids(*HEADINGS)
+_BLOCK_IDS = _HEADING_IDS | tag_ids("div", "p", "center", "header", "section", "ul", "ol", "nav", "form")
+_WRAPPER_IDS = tag_ids("div", "center", "header", "font", "span")
+_FURNITURE_IDS = tag_ids("nav", "form", "ul", "ol", "select", "button", "aside", "footer", "pre")
+_INLINE_IDS = tag_ids("a", "b", "strong", "i", "em", "span", "font", "code", "sup", "sub", "u", "small", "abbr")
+_BREAK_IDS = tag_ids("br")
+_FRAME_IDS = tag_ids("td", "body", "section", "article")
 _NUMBERED_TITLE = re.compile(
     r"(?:tab(?:le|leau|elle|ella|ela|el|ell|la)?\.?|cuadro|quadro|exhibit|schedule|таблица|表|표)\s*"
     r"(?:[A-Z]?[-.]?\d+[\w.-]*|[IVX]+\b)(?!\s*(?-i:[a-z\d]))",  # not "Table 2 shows"
@@ -31,37 +38,182 @@ _NOTE_START = re.compile(
     r"|abbreviations|источник|примечани[ея]|注|出典|资料来源)(?:\(s\))?\s?\d?\s?[:：.–—]|[*†‡§¹²³]|\[\w\w?\]|\(\w\)",
     re.I,
 )
+_NUMBERED_NOTE = re.compile(r"note \d", re.I)  # in accounts, the heading of a chapter
 _NOTE_CLASS = re.compile(r"foot-?note|table-?(?:note|foot|source)|legend", re.I)
+# A line under a title that gives its period or unit.
+_SUBTITLE = re.compile(
+    r"[(\[]|(?i:for the|as (?:of|at)|(?:[\w-]+ ){0,4}ended|(?:\S+ )?[ie]n (?:thous|mill|bill)\w+|unaudited)\b"
+)
+_SENTENCE_END = re.compile(r"(?<=[\w)%”\"]{2}[.!?])(?<!Inc\.|Ltd\.|Mio\.|Mrd\.|Tsd\.)(?<!No\.) (?=[A-ZÀ-Þ])|(?<=。)(?=.)")
+_INTRODUCES = re.compile(r"[:：]$|\b(?:tables?|tableau|tabelle|tabla|following|follows|below)\b", re.I)
+_INTRODUCES_TABLE = re.compile(r"[:：]$|\b(?:following table|tables? below)", re.I)
 
 
 class Line(NamedTuple):
     text: str
-    is_bold: bool
+    style: int
 
 
-def nearest_headings(kept: list[TableElement]) -> Iterator[LexborNode | None]:
-    """For each kept table, the last heading before it that is not inside another."""
-    kept_ids, nesting = {table.node.mem_id for table in kept}, holders(kept)
-    heading = None
-    for table in kept:
-        earlier = _headings_before(table.node, kept_ids, nesting)
-        heading = next((node for node in earlier if not _is_within(node, kept_ids)), heading)
-        yield heading
+@dataclass(slots=True)
+class ContextReader:
+    """Reads around the tables of one page, which it takes in order."""
+
+    cascade: Cascade
+    headings: list[list[LexborNode]]  # for each table, those since the one before
+    barriers: Container[int]  # the `mem_id` of each table, at which the context of another ends
+    holders: Container[int]  # and of the elements that hold one
+    _outline: list[tuple[str, str]] = field(default_factory=list)  # the open headings' tags and texts
+    _notes: set[int] = field(default_factory=set)  # the nodes that an earlier table has taken
+
+    def add_to(self, grid: Grid, table: TableElement, position: int) -> None:
+        self._open(self.headings[position])
+        above = list(islice(self._blocks_above(table.parts[0]), LINES_ABOVE))
+        below = self._blocks_below(table.parts[-1])
+        figure = [block[0] for block in above if block[0].tag == "figcaption"]
+        for node in islice(below, MAX_NOTES):
+            if node.tag == "figcaption":
+                figure.append(node)
+            elif not _is_note(node) or self._leads_on(node):
+                break
+            elif note := self._read([node], with_marks=True).text:
+                grid.notes.append(note)
+                self._notes.add(node.mem_id)
+        if caption := table.caption or next(iter(figure), None):
+            grid.caption = self._read([caption]).text
+        if _NOTE_START.match(grid.caption):
+            grid.notes, grid.caption = [grid.caption, *grid.notes], ""
+        title, lines = self._lead_in([block for block in above if block[0].tag != "figcaption"])
+        outline = [text for _, text in self._outline]
+        grid.context = outline + lines
+        grid.heading = title or "".join(outline[-1:]) or fold(table.node.attributes.get("aria-label") or "")
+
+    def _open(self, headings: list[LexborNode]) -> None:
+        """Each heading closes those of its own level and below. Only those left open are read."""
+        opened: list[tuple[str, str]] = []
+        for node in reversed(headings):
+            tag = node.tag or ""
+            if (not opened or tag < opened[0][0]) and (text := self._read([node]).text):
+                opened.insert(0, (tag, text[:MAX_TITLE_LENGTH]))
+        if opened:
+            self._outline = [outer for outer in self._outline if outer[0] < opened[0][0]] + opened
+
+    def _lead_in(self, blocks: list[list[LexborNode]]) -> tuple[str, list[str]]:
+        """The title, and the lines in reading order: lines that are set as headings, a sentence, a unit."""
+        title, fallback, lines = "", "", list[str]()
+        has_heading = has_sentence = False
+        for block in blocks:
+            text, style = self._read(block)
+            if not text:
+                continue
+            if _NOTE_START.match(text) and not _is_introduction(text) and not style & BOLD:
+                break
+            is_short = len(text) <= MAX_TITLE_LENGTH
+            is_sentence = text[-1] in ".:。：" and text.count(" ") > 4
+            if is_short and (_NUMBERED_TITLE.match(text) or (style & (BOLD | CENTRED) and not is_sentence)):
+                if not _SUBTITLE.match(text):
+                    title, has_heading = title or text, True
+                elif style & BOLD:
+                    fallback = fallback or text
+                lines.append(text)
+            elif has_heading:
+                break
+            elif has_sentence:
+                continue
+            elif is_short and not is_sentence:
+                lines.append(text)
+            else:
+                has_sentence = True
+                lines.append(_leading_sentence(text))
+        return title or ("" if self._outline else fallback), lines[::-1]
+
+    def _read(self, nodes: list[LexborNode], with_marks: bool = False) -> Line:
+        texts, shared = [], -1
+        for node in nodes:
+            if not node.is_element_node:
+                text, style = node.text(), 0
+            else:
+                self.cascade.match(node)
+                own = self.cascade.style_of(node)
+                text, style, _, _, link = read_content(node, self.cascade, own.sets, marks_apart=not with_marks)
+                if node.tag_id not in _HEADING_IDS and node.tag != "caption":  # those name it even if hidden
+                    text = "" if own.shown or (len(nodes) == 1 and link and _is_links(node, text)) else text
+            texts.append(text)
+            shared &= style if text.strip() else -1
+        return Line(fold("".join(texts)), max(shared, 0))
+
+    def _blocks_above(self, node: LexborNode) -> Iterator[list[LexborNode]]:
+        """The blocks, and the runs of inline nodes, back to a heading or a table. The nearest is first."""
+        run: list[LexborNode] = []
+        steps = 0
+        while (steps := steps + 1) <= MAX_STEPS and len(run) < MAX_NOTES:
+            is_sibling, earlier = node.prev is not None, node.prev or node.parent
+            if earlier is None or (not is_sibling and earlier.tag_id in _FRAME_IDS):
+                break
+            node = self._last_block(earlier) if is_sibling else earlier
+            tag_id = node.tag_id
+            if is_sibling and (self._ends_context(node) or node.mem_id in self._notes):
+                break
+            if is_sibling and (node.is_text_node or tag_id in _INLINE_IDS):
+                run.insert(0, node)
+                steps -= has_text(node)
+            elif not node.is_comment_node:
+                if any(map(has_text, run)):
+                    yield run
+                run = []
+                if is_sibling and tag_id not in _BREAK_IDS and has_text(node):
+                    steps = 0
+                    yield [node]
+        if any(map(has_text, run)):
+            yield run
+
+    def _last_block(self, node: LexborNode) -> LexborNode:
+        """A wrapper stands for the blocks in it."""
+        while node.tag_id in _WRAPPER_IDS and (last := node.last_child) is not None:
+            if node.mem_id not in self.holders and _BLOCK_IDS.isdisjoint([c.tag_id for c in node.iter()]):
+                break
+            node = last
+        return node
+
+    def _ends_context(self, node: LexborNode) -> bool:
+        is_table = node.mem_id in self.barriers or node.mem_id in self.holders
+        return is_table or node.tag_id in _HEADING_IDS or node.tag_id in _FURNITURE_IDS
+
+    def _blocks_below(self, node: LexborNode) -> Iterator[LexborNode]:
+        """The nodes with text that follow, looking out of any wrappers, up to the next table."""
+        steps = 0
+        while (steps := steps + 1) <= MAX_STEPS:
+            if (following := node.next) is None:
+                if (parent := node.parent) is None or parent.tag_id in _FRAME_IDS:
+                    return
+                node = parent
+            elif following.mem_id in self.barriers or following.mem_id in self.holders:
+                return
+            else:
+                node = following
+                if (node.is_element_node or node.is_text_node) and has_text(node):
+                    steps = 0
+                    yield node
+
+    def _leads_on(self, node: LexborNode) -> bool:
+        """Whether what starts as a note is the heading or the introduction of what follows."""
+        text = fold(node.text_lexbor())
+        if _NUMBERED_NOTE.match(text) and self._read([node]).style & BOLD:
+            return True
+        return _is_introduction(text) and next(self._blocks_below(node), None) is None
 
 
-def _headings_before(
-    node: LexborNode, kept_ids: Container[int], nesting: Container[int]
-) -> Iterator[LexborNode]:
-    """The nearest first, and only back to the last kept table, so that nothing is searched twice."""
-    while (previous := node.prev or node.parent) is not None:
-        is_sibling, node = node.prev is not None, previous
-        if is_sibling:
-            while node.mem_id in nesting and node.mem_id not in kept_ids and node.last_child is not None:
-                node = node.last_child
+def headings_between(outline: list[LexborNode], kept: list[TableElement]) -> list[list[LexborNode]]:
+    """For each kept table, the headings since the one before. `outline` has both, in the page's order."""
+    kept_ids = {table.node.mem_id for table in kept}
+    found: list[list[LexborNode]] = [[]]
+    for node in outline:
         if node.mem_id in kept_ids:
-            return
-        if is_sibling and node.is_element_node:
-            yield from [inner for inner in node.traverse() if inner.tag_id in _HEADING_TAG_IDS][::-1]
+            if len(found) == len(kept):
+                break
+            found.append([])
+        elif node.tag_id in _HEADING_IDS and (len(found) == 1 or not _is_within(node, kept_ids)):
+            found[-1].append(node)
+    return found
 
 
 def _is_within(node: LexborNode | None, ids: Container[int]) -> bool:
@@ -72,64 +224,19 @@ def _is_within(node: LexborNode | None, ids: Container[int]) -> bool:
     return False
 
 
-def add_surroundings(
-    grid: Grid, table: TableElement, heading: str, context: Cascade, nesting: Container[int]
-) -> None:
-    """`nesting` has the `mem_id` of elements that are or hold tables, where the surroundings end."""
-    above = list(islice(_neighbours(table.node, "prev", nesting), TITLE_LINES))
-    below = list(islice(_neighbours(table.node, "next", nesting), 1))
-    if caption := table.caption or next((n for n in above + below if n.tag == "figcaption"), None):
-        grid.caption = read_block(caption, context).text
-    if _NOTE_START.match(grid.caption):
-        grid.notes, grid.caption = [grid.caption], ""
-    grid.heading = (
-        _title_above(above, context) or heading or fold(table.node.attributes.get("aria-label") or "")
-    )
-    for node in islice(_neighbours(table.node, "next", nesting), MAX_NOTES):
-        if node.tag == "figcaption":
-            continue
-        if not _is_note(node):
-            break
-        if note := read_block(node, context, with_marks=True).text:
-            grid.notes.append(note)
+def _is_links(node: LexborNode, text: str) -> bool:
+    """As "Back to top" and a trail of breadcrumbs are."""
+    return 3 * sum(len(link.text_lexbor()) for link in node.css("a[href]")) > 2 * len(text)
 
 
-def read_block(node: LexborNode, context: Cascade, with_marks: bool = False) -> Line:
-    if not node.is_element_node:
-        return Line(fold(node.text()), False)
-    look, inner = context.enter_node(node)
-    text, style, *_ = read_content(node, inner, look.sets, marks_apart=not with_marks)
-    is_hidden = look.shown and node.tag not in ("caption", *HEADINGS)  # those still name the table
-    return Line("" if is_hidden else text, bool(style & BOLD))
+def _is_introduction(text: str) -> bool:
+    return bool(_INTRODUCES_TABLE.search(text)) and text.count(" ") > 4
 
 
-def _neighbours(node: LexborNode, direction: str, nesting: Container[int]) -> Iterator[LexborNode]:
-    """The nodes with text that adjoin a table on one side, looking out of any wrappers around it."""
-    steps = 0
-    while steps < MAX_STEPS:
-        steps += 1
-        beside = getattr(node, direction)
-        if beside is None:
-            if node.parent is None or node.parent.tag in ("td", "body", "section", "article"):
-                return
-            node = node.parent
-        elif beside.mem_id in nesting:
-            return
-        else:
-            node = beside
-            if (node.is_element_node or node.is_text_node) and node.text_lexbor().strip():
-                steps = 0
-                yield node
-
-
-def _title_above(above: list[LexborNode], context: Cascade) -> str:
-    for node in above:
-        if node.tag in HEADINGS or len(node.text_lexbor().strip()) > MAX_TITLE_LENGTH:
-            break
-        line = read_block(node, context)
-        if (line.is_bold or _NUMBERED_TITLE.match(line.text)) and not _NOTE_START.match(line.text):
-            return line.text
-    return ""
+def _leading_sentence(paragraph: str) -> str:
+    """The last sentence that speaks of what follows, or else the last of all."""
+    sentences = _SENTENCE_END.split(paragraph[-MAX_NOTE_LENGTH:])
+    return next(filter(_INTRODUCES.search, reversed(sentences)), sentences[-1])[-MAX_SENTENCE_LENGTH:]
 
 
 def _is_note(node: LexborNode) -> bool:

@@ -1,78 +1,97 @@
-"""The simple rules of a page's own style sheets: types, classes and ids, alone or as descendants."""
+"""The rules of a page's own style sheets, and the properties and lengths in them."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
-_WANTED = re.compile(r"display|visib|font|text-[ai]|padding|margin|background|vertical|white-s|clip|left")
-_NAME = re.compile(r"[.#]?(?:[\w-]++|\\\S)++")
-_SIMPLE_SELECTOR = re.compile(rf"(?:\s*+(?P<last>{_NAME.pattern}))+\s*")
+_WANTED = re.compile(
+    r"display|visib|font-w|font:|font-size: ?0|text-[ai]|line-th|padding|margin|background|vertical|white-s"
+    r"|clip|left|opacity|transparent|position"
+)
+_HIDING = re.compile(r"display|visib")
+_SELECTOR = re.compile(r"(?:[^,(]++|\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|\()++")  # one of a list
+_BRACKETED = re.compile(r"\[[^\]]*+\]|\([^()]*+\)")
+_NAME = re.compile(r"[.#:]?(?:[\w-]++|\\\S)++")
 # A page is read as a wide screen shows it.
 WIDE_SCREEN = re.compile(r"@(?:layer|media(?!.*(?:max-|<|print\s*$|\bnot\b|prefers|portrait)))", re.I | re.S)
 
+ANY = "*"  # the key of a rule that names no tag, class or id
 # Far more than real sheets give one name. It keeps the cascade linear.
 MAX_RULES_PER_NAME = 200
+# The selector engine backtracks, so that each further `div` of `div div div` multiplies its time.
+MAX_REPEATS = 3
 
 
 class Rule(NamedTuple):
-    """Names are spelt as in a selector: `td`, `.total`, `#prices`."""
+    """Rules sort by their strength. Names are spelt as in a selector, in lower case: `td`, `.total`, `#top`."""
 
-    rank: tuple[int, int, int, int]  # specificity, then order
-    subject: frozenset[str]
-    ancestors: frozenset[str]
+    specificity: tuple[int, int, int]
+    order: int
+    selector: str
+    names: frozenset[str]  # each is that of a matching element or of one of its ancestors
     declarations: str
 
 
 class StyleSheet:
-    """Few rules ever meet a table, so each is taken apart only when its last name is asked for."""
+    """Few rules ever meet a table, so each is filed under one name, and analysed only when that is met."""
 
     def __init__(self, text: str) -> None:
         self._written: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
         self._rules: dict[str, list[Rule]] = {}
-        outer_parts = []
         text = _COMMENT.sub("", text).replace("<!--", "").replace("-->", "")
         for order, (selectors, declarations) in enumerate(_blocks(text)):
             if _WANTED.search(declarations.lower()):
-                for selector in selectors.split(","):
-                    if simple := _SIMPLE_SELECTOR.fullmatch(selector):
-                        self._written[_spelt(simple["last"])].append((selector, declarations, order))
-                        outer_parts.append(selector[: simple.start("last")])
-        self.outer_names = set(_names(" ".join(outer_parts)))  # those that may be an ancestor's
-        self.ids = {name[1:] for name in (*self.outer_names, *self._written) if name[0] == "#"}
+                for selector in _SELECTOR.findall(selectors) if "," in selectors else [selectors]:
+                    self._written[_key(selector)].append((selector, declarations, order))
 
     def __bool__(self) -> bool:
         return bool(self._written)
 
-    def declarations(self, names: set[str], ancestors: frozenset[str]) -> str:
-        """All that applies to an element, weakest first."""
-        rules = (rule for name in names if name in self._written for rule in self._rules_ending_in(name))
-        matching = [rule for rule in rules if rule.subject <= names and rule.ancestors <= ancestors]
-        return ";".join(rule.declarations for rule in sorted(matching, key=lambda rule: rule.rank))
-
-    def _rules_ending_in(self, name: str) -> list[Rule]:
-        if name not in self._rules:
-            self._rules[name] = [_rule(*written) for written in self._written[name][-MAX_RULES_PER_NAME:]]
-        return self._rules[name]
+    def rules_for(self, names: Iterable[str]) -> Iterator[Rule]:
+        """The rules that could match an element with one of these names."""
+        for name in self._written.keys() & names:
+            if name not in self._rules:
+                written = self._written[name][-MAX_RULES_PER_NAME:]
+                self._rules[name] = [rule for each in written if (rule := _rule(*each))]
+            yield from self._rules[name]
 
 
-def _rule(selector: str, declarations: str, order: int) -> Rule:
-    *outer, last = selector.split()
-    ancestors, subject = _names(" ".join(outer)), _names(last)
-    kinds = [name[0] for name in ancestors + subject]
-    rank = kinds.count("#"), kinds.count("."), len(kinds), order
-    return Rule(rank, frozenset(subject), frozenset(ancestors), declarations)
+@lru_cache(maxsize=2**14)  # the pages of a site share their selectors, as do the users of a framework
+def _key(selector: str) -> str:
+    """The last name that the selector asks of the element itself."""
+    subject = _outside_brackets(selector).replace(">", " ").replace("+", " ").replace("~", " ").split()[-1:]
+    names = _names("".join(subject))
+    return names[-1] if names else ANY
+
+
+def _rule(selector: str, declarations: str, order: int) -> Rule | None:
+    """None for one that would be slow to match. Counting siblings takes the square of their number."""
+    plain = _outside_brackets(selector)
+    if (":nth-" in selector or "~" in plain) and not _HIDING.search(declarations.lower()):
+        return None
+    if max(Counter(plain.replace(">", " ").split()).values(), default=0) > MAX_REPEATS:
+        return None
+    kinds = [name[0] for name in _NAME.findall(plain)]
+    ids, classes = kinds.count("#"), kinds.count(".") + kinds.count(":")
+    specificity = ids, classes + selector.count("["), len(kinds) - ids - classes
+    names = _names(plain.replace("~", "+").rpartition("+")[2])
+    return Rule(specificity, order, selector.strip(), frozenset(names), declarations)
+
+
+def _outside_brackets(selector: str) -> str:
+    """Brackets hold names that an element need not have, as in `:not(.shown)`."""
+    if "(" in selector or "[" in selector:
+        return _BRACKETED.sub(":", _BRACKETED.sub(":", selector))
+    return selector
 
 
 def _names(selector: str) -> list[str]:
-    return [_spelt(name) for name in dict.fromkeys(_NAME.findall(selector))]
-
-
-def _spelt(name: str) -> str:
-    return name.replace("\\", "") if name[0] in ".#" else name.lower()
+    return [name.replace("\\", "") for name in _NAME.findall(selector.lower()) if name[0] != ":"]
 
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:

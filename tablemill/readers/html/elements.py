@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ARIA_TABLES = ("table", "grid", "treegrid")
 _ARIA_CELLS = ("cell", "gridcell", "columnheader", "rowheader")
 
@@ -34,6 +35,11 @@ class TableElement:
     rows: list[LexborNode]  # those of all the groups
     caption: LexborNode | None = None
     confidence: float = 0.0  # the probability that it is genuine
+    columns: list[LexborNode] = field(default_factory=list)  # its <col> elements
+    parts: list[LexborNode] = field(init=False)  # `node`, amid any that hold its head and foot
+
+    def __post_init__(self) -> None:
+        self.parts = [self.node]
 
     def cells(self, row: LexborNode) -> list[LexborNode]:
         if self.index is None:
@@ -61,6 +67,8 @@ def _native(node: LexborNode, index: int) -> TableElement:
         tag = child.tag
         if tag == "caption":
             table.caption = table.caption or child
+        elif tag == "colgroup":
+            table.columns += [column for column in child.iter() if column.tag == "col"] or [child]
         elif tag in ("tbody", "thead", "tfoot"):
             group = RowGroup(child, [row for row in child.iter() if row.tag_id in _ROW_TAG_IDS])
             (table.groups if tag == "tbody" or ends[tag] else ends[tag]).append(group)

@@ -14,6 +14,7 @@ from itertools import islice, pairwise
 from selectolax.lexbor import LexborNode
 
 from tablemill.readers.html.elements import TableElement
+from tablemill.readers.html.text import fold, has_text
 
 HEAD_ROWS, SPREAD_ROWS, SAMPLED_COLUMNS = 3, 3, 4  # a larger sample costs more and detects no better
 SAMPLED_ELEMENTS, SAMPLED_CHARACTERS = 20, 600  # of one cell
@@ -97,7 +98,7 @@ def describe(table: TableElement, nesting: Container[int]) -> list[float] | None
 def _first_with_content(nodes: Iterable[LexborNode], count: int, nesting: Container[int]) -> list[LexborNode]:
     found = []
     for node in nodes:
-        if node.mem_id in nesting or node.text_lexbor().strip():
+        if node.mem_id in nesting or has_text(node):
             found.append(node)
             if len(found) == count:
                 break
@@ -130,7 +131,7 @@ def _cell(node: LexborNode, nesting: Container[int]) -> _Cell:
         tags = [element.tag for element in elements]
     else:
         elements, tags = [node], [node.tag]
-    text = " ".join(whole[:SAMPLED_CHARACTERS].split())
+    text = fold(whole[:SAMPLED_CHARACTERS])
     if tags[0] not in ("td", "th") and "header" in (node.attributes.get("role") or ""):
         tags[0] = "th"
     if len(tags) > 1:

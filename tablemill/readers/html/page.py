@@ -8,7 +8,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from tablemill.readers.html.css import WIDE_SCREEN
-from tablemill.readers.html.elements import ARIA_TABLES
+from tablemill.readers.html.elements import ARIA_TABLES, HEADINGS
 from tablemill.readers.html.nesting import check_nesting
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|div|span|a|b|i)((?:\s[^<>]*)?)/>")
@@ -34,21 +34,24 @@ def ends_inside_table(text: str) -> bool:
 class Outline(NamedTuple):
     css: str  # that which is meant for a screen
     tables: list[LexborNode]  # by tag or by role, in order
+    landmarks: list[LexborNode]  # the tables and the headings, in order
 
 
 def outline(tree: LexborHTMLParser, with_aria: bool) -> Outline:
     """One pass over the whole tree. It removes scripts and styles, which are no one's text."""
     roles = [f"[role={role}]" for role in ARIA_TABLES if with_aria]
-    sheets, tables = [], {}
-    for node in tree.css(",".join(["script", "style", "table", *roles])):
+    sheets, tables, landmarks = [], {}, {}
+    for node in tree.css(",".join(["script", "style", "table", *HEADINGS, *roles])):
         tag = node.tag
         if tag == "style" and _is_for_screen(node):
             sheets.append(node.text())
         if tag in ("script", "style"):
             node.decompose(recursive=False)
         else:
-            tables[node.mem_id] = node  # one that two selectors match is given twice
-    return Outline("\n".join(sheets), list(tables.values()))
+            landmarks[node.mem_id] = node  # one that two selectors match is given twice
+            if tag not in HEADINGS:
+                tables[node.mem_id] = node
+    return Outline("\n".join(sheets), list(tables.values()), list(landmarks.values()))
 
 
 def _is_for_screen(style: LexborNode) -> bool:

@@ -1,4 +1,4 @@
-"""How an element looks, from its tag, attributes, class names and CSS."""
+"""The style of an element, from its tag, attributes, class names and CSS."""
 
 from __future__ import annotations
 
@@ -11,20 +11,22 @@ from tablemill.readers.html.css import ems, properties
 
 Attributes = dict[str, str | None]
 
-# How an element is shown. An invisible one keeps its place; a spoken one is for screen readers alone.
-SHOWN, GONE, INVISIBLE, SPOKEN = range(4)
+# How an element is shown. An invisible one keeps its place, a collapsed row or column does not, and a spoken
+# one is for screen readers alone.
+SHOWN, GONE, INVISIBLE, COLLAPSED, SPOKEN = range(5)
 
 # Bits that join those of Grid.styles while a cell is read.
 RAISED = 1 << 16
 PREFORMATTED = 1 << 17
 LOWERED = 1 << 18
+STRUCK = 1 << 19
 GRID_BITS = RAISED - 1
 
 _TAG_CSS = {
     "display:block": "address article aside blockquote br caption center dd details div dl dt figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li ol option p pre section summary "
-    "table td th tr ul "
-    "del s strike",  # these are inline, but a price struck out must not run into the new one
+    "table td th tr ul",
+    "text-decoration:line-through": "del s strike",
     "display:none": "template noscript title iframe object video audio datalist rp rt "
     "annotation annotation-xml dialog",
     "font-weight:bold": "b strong th h1 h2 h3 h4 h5 h6",
@@ -51,6 +53,7 @@ _CLASS_CSS = [
         r"|visible-(md|lg)\S*": "display:revert",
         r"(\w+-)?(sr-only|visually-?hidden)|screen-?reader(-text|-only)?|show-for-sr|wb-inv|offscreen"
         r"|element-invisible": "clip:rect(0,0,0,0)",
+        r"(text-(decoration-)?)?line-through|strike(-?through|out)?|struck": "text-decoration:line-through",
         r"\w+:not-sr-only": "clip:auto",
         r"((font|fw|text|font-weight)-)?(semi)?bold|strong": "font-weight:bold",
         r"(text-|has-text-align-|align-?)?cent(er|re)": "text-align:center",
@@ -76,6 +79,8 @@ _NO_COLOUR = re.compile(
     r"$|#?fff(fff)?\b|white\b|none|transparent|inherit|initial|unset|url|0|rgba?\(255\W+255\W+255|rgba.*,\s*0\)"
 )
 OFF_SCREEN_EMS = -50  # text is moved this far left only to hide it
+RAISED_EMS = 0.12  # word processors write a superscript as a run moved up by more than this
+_RUNS = ("span", "font")
 STYLES_REMEMBERED = 4096
 
 
@@ -106,6 +111,8 @@ def style_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, s
     for name, value in found.items():
         decided, bits = _style_bits(name, value)
         keeps, sets = keeps & ~decided, sets & ~decided | bits
+    if found.get("position") == "relative" and ems(found.get("top", "")) < -RAISED_EMS and tag in _RUNS:
+        sets |= RAISED
     indent = _left(found, "padding") + ems(found.get("text-indent", ""))
     indent += 0 if tag in ("td", "th") else _left(found, "margin")
     indent += ems(found.get("--level", "") + "em")
@@ -135,6 +142,8 @@ def _style_bits(name: str, value: str) -> tuple[int, int]:
         return 0, 0 if _NO_COLOUR.match(value) else SHADED
     if name == "white-space":
         return PREFORMATTED, PREFORMATTED * (value in ("pre", "pre-wrap"))
+    if name in ("text-decoration", "text-decoration-line"):  # a child cannot undo its parent's line
+        return 0, STRUCK * ("line-through" in value)
     return 0, {"super": RAISED, "sub": LOWERED}.get(value, 0) if name == "vertical-align" else 0
 
 
@@ -152,8 +161,8 @@ def _left(found: dict[str, str], box: str) -> float:
 def _shown(found: dict[str, str], indent: float, tag: str) -> int:
     if found.get("display") == "none":
         return GONE
-    if found.get("visibility") in ("hidden", "collapse"):
-        return INVISIBLE
+    if (visibility := found.get("visibility")) in ("hidden", "collapse"):
+        return INVISIBLE if visibility == "hidden" else COLLAPSED
     # Only a span: larger elements use these to lay out, or to fade in, children that are seen.
     faded = (found.get("opacity"), found.get("font-size", "").removesuffix("px"))
     if tag == "span" and (

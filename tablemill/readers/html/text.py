@@ -10,15 +10,17 @@ from selectolax.lexbor import LexborNode
 from tablemill.core.grid import STACKED
 from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.css import ems
-from tablemill.readers.html.styles import GRID_BITS, LOWERED, PREFORMATTED, RAISED, SPOKEN, Attributes
+from tablemill.readers.html.styles import GRID_BITS, LOWERED, PREFORMATTED, RAISED, SPOKEN, STRUCK, Attributes
 from tablemill.text.marks import as_text, is_mark
 
 _SPACE_EMS = {"\xa0": 0.25, "\u2002": 0.5, "\u2003": 1.0, "\u2007": 0.5, "\u2009": 0.2, "\u3000": 1.0}
 # Hints for line breaking and direction.
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060]")
+_BLANKS = " \n\t\r\f\xa0\xad\u2002\u2003\u2007\u2009\u200a\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 _NOT_A_DESCRIPTION = re.compile(r"spacer|blank|pixel|image|\S*\.(?:gif|png|jpe?g|svg|webp)", re.I)
 _BREAK = "\v"  # stands for the edge of a block until it is folded, like any white space
 _STACKED_DIGITS = re.compile(r"\d[^\S\v]*+\v\s*+\d")
+_REMARK = re.compile(r"\(\D*\)")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CONTROLS = frozenset(("img", "input", "select", "svg"))
 CONTEXT_CHARACTERS = 12  # of the text before a raised run, to tell a mark from an exponent
@@ -37,9 +39,9 @@ def fold(text: str) -> str:
 
 
 def read_content(  # noqa: C901
-    parent: LexborNode, context: Cascade, style: int, skipped: Container[int] = (), marks_apart: bool = True
+    parent: LexborNode, cascade: Cascade, style: int, skipped: Container[int] = (), marks_apart: bool = True
 ) -> Content:
-    """`context` and `style` are those inside `parent`. Tables whose `mem_id` is in `skipped` are left out.
+    """`style` has the bits inside `parent`. Tables whose `mem_id` is in `skipped` are left out.
 
     This is one function because it runs for every node of every cell, where a call costs as much as the work.
     It keeps its own stack, since pages nest deeper than Python.
@@ -50,13 +52,14 @@ def read_content(  # noqa: C901
         return fold(text), style & GRID_BITS, indent, "", None  # a lone text is never a mark
     parts: list[str] = []
     raised: _Raised = {}
-    stack: list[tuple[LexborNode | None, Cascade, int, float, str | None, bool]] = []
+    struck: list[int] = []  # positions among the parts
+    stack: list[tuple[LexborNode | None, int, float, str | None, bool]] = []
     shared_style = -1  # the bits that all the text has; negative until some is seen
     alternative = ""  # stands for the text where there is none
     outer_style, indent, first_indent, href, link = style, 0.0, 0.0, None, None
     while node is not None or stack:
         if node is None:
-            node, context, style, indent, href, is_block = stack.pop()
+            node, style, indent, href, is_block = stack.pop()
             if is_block:
                 parts.append(_BREAK)
             continue
@@ -69,30 +72,34 @@ def read_content(  # noqa: C901
             else:
                 parts.append(_lowered(text, parts) if style & LOWERED else text)
                 if not text.isspace():
+                    if style & STRUCK:
+                        struck.append(len(parts) - 1)
                     if shared_style < 0:
                         first_indent += indent
                     shared_style &= style
                     link = link or href
         elif node.is_element_node:
             tag, attributes = node.tag or "", node.attributes
-            look, inner = context.enter(tag, attributes)
-            if look.shown:
-                alternative = alternative or (node.text() if look.shown == SPOKEN else "")
+            own = cascade.style(node, tag, attributes)
+            if own.shown:
+                alternative = alternative or (node.text() if own.shown == SPOKEN else "")
             elif tag in _CONTROLS:
                 described, width = _add_control(node, tag, attributes, parts)
                 alternative = alternative or described
                 first_indent += ems(width) if width and shared_style < 0 else 0.0
             elif tag != "table" or node.mem_id not in skipped:
-                if look.is_block:
+                if own.is_block:
                     parts.append(_BREAK)
-                if following is not None or look.is_block:
-                    stack.append((following, context, style, indent, href, look.is_block))
-                context, style, indent = inner, style & look.keeps | look.sets, indent + look.indent
+                if following is not None or own.is_block:
+                    stack.append((following, style, indent, href, own.is_block))
+                style, indent = style & own.keeps | own.sets, indent + own.indent
                 href = attributes.get("href", href)
                 following = node.first_child
         node = following
 
     marks = _take_marks(parts, raised, marks_apart) if raised else ""
+    if struck:
+        _drop_replaced(parts, struck)
     joined = "".join(parts)
     if not (text := fold(joined) or fold(alternative)):
         text, marks = marks, ""
@@ -102,12 +109,26 @@ def read_content(  # noqa: C901
     return text, style & GRID_BITS, first_indent, marks, link
 
 
+def has_text(node: LexborNode) -> bool:
+    """Spacers are often filled with characters that have no width."""
+    return bool(node.text_lexbor().strip(_BLANKS))
+
+
 def _leading_ems(text: str, style: int) -> float:
     """Ordinary spaces collapse to nothing, but for one between two that do not."""
     lead = text[: len(text) - len(text.lstrip())]
     if style & PREFORMATTED:
         lead = lead.rpartition("\n")[2].expandtabs().replace(" ", "\xa0")
     return 0.0 if lead.isascii() else sum(_SPACE_EMS.get(space, 0.0) for space in lead)
+
+
+def _drop_replaced(parts: list[str], struck: list[int]) -> None:
+    """Struck text goes where its replacement stands beside it. A remark in brackets replaces nothing."""
+    left_out = set(struck)
+    rest = "".join([part for position, part in enumerate(parts) if position not in left_out]).strip()
+    if any(map(str.isalnum, rest)) and not _REMARK.fullmatch(rest):
+        for position in struck:
+            parts[position] = " "
 
 
 def _add_raised(text: str, href: str | None, parts: list[str], raised: _Raised) -> None:
