@@ -90,6 +90,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)  # from outside the grid
     doubts: list[Reason] = field(default_factory=list)  # those that belong to no cell
     confidence: float = 1.0
+    rejection: str = ""  # of a table that is not genuine, why, in words
     by_ocr: bool = False
     source_index: int | None = None
     sheet: str | None = None

@@ -103,3 +103,73 @@ def test_notes_end_where_the_page_goes_on():
     below = f"<p><sup>1</sup>Dried.</p><p>Source: our ledger.</p><p>{PROSE}</p><p>* Another matter.</p>"
     (found,) = tablemill.extract(f"<div>{SEEDS}</div>{below}".encode())
     assert found.notes == ["1 Dried.", "Source: our ledger."]
+
+
+@pytest.mark.parametrize(
+    ("page", "why"),
+    [
+        (table(f"M|T|W|T|F|S|S;{WEEKS}", "th"), "calendar"),
+        (table(f"User|{FIELD};Password|{FIELD}"), "form"),
+        (table(f"{LINK('Home')}|{LINK('News')};{LINK('Shop')}|{LINK('About')}"), "links"),
+        (table("•|Shut the gate;•|Keep dogs on a lead"), "bullets"),
+        (table("Home|News"), "one row"),
+        (table("Home;News"), "two columns"),
+    ],
+)
+def test_a_rejected_table_says_why(page, why):
+    found = read(Source((SEEDS + page).encode()), ReadOptions(keep_rejected=True))
+    assert why in found.rejected[0].rejection
+    assert found.grids[0].rejection == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "is_built"),
+    [
+        ("<noscript>Please enable JavaScript.</noscript><p>Seed shop", True),
+        ("<h1>Seed shop</h1><div id=prices></div>", True),
+        (f"<script>{'let a = b > 1;' * 500}</script><shop-front></shop-front>", True),
+        ("<table><thead><tr><th>Seed<th>Price<tbody><tr><td colspan=2>Loading</table>", True),
+        (f"<div id=banner></div>{f'<p>{PROSE}' * 3}", False),
+    ],
+)
+def test_an_empty_page_with_a_script_is_told_from_one_with_no_table(body, is_built):
+    (remark,) = reading(f"<title>Seeds</title><body>{body}<script src=app.js></script>").remarks
+    assert ("built by script" in remark.detail) == is_built
+
+
+def test_spacers_of_no_width_do_not_hide_a_table():
+    rows = "|||;|2031||2030;Sales|4,210||3,655;Costs|1,305||940;Profit|2,905||2,715".replace(
+        "|", "|\u200b|\u200b"
+    )
+    assert len(reading(table(rows)).grids) == 1
+
+
+@pytest.mark.parametrize(
+    ("above", "title", "context"),
+    [
+        ("<h1>Shop</h1><h2>Tools</h2><h3>Hoes</h3><h2>Seeds</h2>", "Seeds", ["Shop", "Seeds"]),
+        (f"<h1>Shop</h1><h2>Tools</h2>{SEEDS}<h2>Seeds</h2>", "Seeds", ["Shop", "Seeds"]),
+        (
+            "<div><p><a href=#top>Top</a><p><b>Ashdale Ltd</b><p><b>Stock</b><p><b>(In thousands)</b></div>",
+            "Stock",
+            ["Ashdale Ltd", "Stock", "(In thousands)"],
+        ),
+        ("<b>Stock</b><br>in <i>pounds</i><br>", "Stock", ["Stock", "in pounds"]),
+        (
+            f"<p><b>Note 4. Stock</b><p>{PROSE}.<p>We sow. The table shows it (in tons). It is dry.</p>",
+            "Note 4. Stock",
+            ["Note 4. Stock", "The table shows it (in tons)."],
+        ),
+        (f"<p><b>Tools</b><p>(in millions)</p>{SEEDS}<p>Source: our ledger</p>", "", []),
+    ],
+)
+def test_context(above, title, context):
+    found = reading(above + SEEDS).grids[-1]
+    assert (found.heading, found.context) == (title, context)
+
+
+def test_the_next_tables_introduction_is_no_note():
+    lead = "(b) Our stock at the end of the year was as follows:"
+    first, second = reading(f"{SEEDS}<p>(a) Dried.</p><p>{lead}</p>{SEEDS}").grids
+    assert (first.notes, second.context) == (["(a) Dried."], [lead])
+    assert reading(f"{SEEDS}<p><b>Note 5: Debt</b></p>").grids[0].notes == []

@@ -44,8 +44,46 @@ def test_cells_stand_where_a_browser_puts_them(rows, lines):
     assert drawn(f"<table>{rows}</table>") == lines
 
 
-def test_hidden_rows_are_reported():
-    assert reading(f"<table>{HEAD}{ROW * 3}<tr hidden><td>Kale").remarks[0].cause == "hidden"
+@pytest.mark.parametrize(
+    ("page", "last", "detail"),
+    [
+        (f"<table>{HEAD}{ROW * 3}<tr hidden><td>Kale", "Bean 2.40 36", "1 row was"),
+        (
+            f"<style>tr > :nth-child(2), .old {{display:none}}</style>{TABLE[:-8]}"
+            + "<tr class=old><td>x" * 2,
+            "Bean 36",
+            "2 rows and 1 column were",
+        ),
+        (f"<table><col><col style='visibility:collapse' span=1>{HEAD}{ROW * 3}", "Bean 36", "1 column was"),
+        (f"<table>{HEAD}{ROW * 3}<td hidden>7", "Bean 2.40 36", "1 cell was"),
+    ],
+)
+def test_what_is_hidden_is_left_out_and_counted(page, last, detail):
+    assert drawn(page)[-1].replace(" .", "") == last
+    assert list(map(str, reading(page).remarks)) == [f"hidden: {detail} left out"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<table>{HEAD}</table><table>{ROW * 3}</table>",
+        f"<div><table><thead>{HEAD}<th></table></div> <!-- body --> <div><div><table>{ROW * 3}</table>",
+        f"<table><thead>{HEAD}</table><table><thead style='height:0'>{HEAD}<tbody>{ROW * 3}</table>",
+        f"<table>{HEAD.replace('<th>', '<td>')}</table><div><table>{ROW * 3}</table>",
+        f"<table>{HEAD}</table><table>{ROW * 2}</table><table><tfoot>{ROW}</table>",
+    ],
+)
+def test_a_head_in_a_table_of_its_own_labels_the_body(page):
+    (table,) = tablemill.extract(page.encode())
+    assert list(table.cells()) == list(tablemill.extract(TABLE.encode())[0].cells())
+    assert reading(page).rejected_count == 0
+
+
+@pytest.mark.parametrize(
+    "above", [f"<table>{HEAD}</table><p>Sold out</p>", f"<table>{HEAD}<th>Tax</table>", TABLE]
+)
+def test_other_tables_stay_apart(above):
+    assert reading(f"{above}<table>{ROW * 3}</table>").grids[-1].texts[0] == "Bean"
 
 
 def test_a_table_in_a_closed_tab_is_read():

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections import Counter
+from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
 from tablemill.core.errors import Reason
+from tablemill.core.grid import Grid
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.html import page, prefilter
 from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.cells import GridReader
-from tablemill.readers.html.context import add_surroundings, nearest_headings, read_block
-from tablemill.readers.html.detection import GENUINE, detect
-from tablemill.readers.html.elements import TableElement, find_tables, holders
+from tablemill.readers.html.context import ContextReader
+from tablemill.readers.html.detection import GENUINE, detect, why_rejected
+from tablemill.readers.html.elements import TableElement, find_tables, holders, is_empty_shell
 from tablemill.readers.html.links import base_url
+from tablemill.readers.html.neighbours import Neighbours, headings_between
+from tablemill.readers.html.page import Outline
+from tablemill.readers.html.split_tables import join_split_tables
 from tablemill.text.decoding import decode
 
 
@@ -25,47 +30,58 @@ def read(source: Source, options: ReadOptions) -> Reading:
     is_cut = page.ends_inside_table(text)
     tree = page.parse(text[: text.rfind("<")] if is_cut else text)  # half of a number would be a wrong one
     outline = page.outline(tree, prefilter.has_table_role(source.data))
-    tables = find_tables(outline.tables)
+    tables = join_split_tables(find_tables(outline.tables))
     detect(tables)
     reading = Reading("html")
-    _read_genuine(reading, tree, tables, outline.css, source.url)
+    _read_genuine(reading, tree, tables, outline, source.url)
     reading.rejected_count = len(tables) - len(reading.grids)
     if options.keep_rejected:
-        reader = GridReader(base_url(tree, source.url), {table.node.mem_id for table in tables})
-        context = Cascade.root("")
-        reading.rejected = [reader.read(table, context) for table in tables if table.confidence < GENUINE]
+        reading.rejected = _read_rejected(tables, base_url(tree, source.url))
     if reading.grids or reading.rejected:
         reading.language = page.language(tree)
-    if not tables:
-        reading.remarks.append(prefilter.why_no_tables(source.data))
-    elif not reading.grids:
-        reading.remarks.append(
-            Reason("no_tables", f"only layout tables, lists, forms or menus ({len(tables)})")
-        )
+    if not reading.grids:
+        reading.remarks.append(_why_none(tables, source.data))
     elif is_cut and tables[-1].confidence >= GENUINE:
         reading.losses.append(Reason("truncated", "the page ends in the middle of a table"))
     return reading
 
 
 def _read_genuine(
-    reading: Reading, tree: LexborHTMLParser, tables: list[TableElement], css: str, url: str | None
+    reading: Reading, tree: LexborHTMLParser, tables: list[TableElement], outline: Outline, url: str | None
 ) -> None:
     kept = [table for table in tables if table.confidence >= GENUINE]
     if not kept:
         return
-    reader = GridReader(base_url(tree, url), {table.node.mem_id for table in kept})
-    root = Cascade.root(css)
-    contexts = root.of_nodes([table.node for table in kept])
-    heading_text = cache(lambda node: read_block(node, root).text if node else "")
-    with_tables = holders(tables) | {table.node.mem_id for table in tables}
-    for table, context, heading in zip(kept, contexts, nearest_headings(kept), strict=True):
-        grid = reader.read(table, context)
-        if not len(grid):  # all hidden by the style sheet, so a script or a rule that is not simple shows it
-            grid = reader.read(table, Cascade.root(""))
+    cascade = Cascade(outline.css)
+    reader = GridReader(base_url(tree, url), cascade, {table.node.mem_id for table in kept})
+    barriers = [table for table in tables if len(table.rows) > 1]  # one row may only arrange a title
+    neighbours = Neighbours({part.mem_id for table in barriers for part in table.parts}, holders(barriers))
+    context = ContextReader(cascade, neighbours, headings_between(outline.landmarks, kept))
+    for position, table in enumerate(kept):
+        grid = reader.read(table)
+        context.add_to(grid, table, position)
         if len(grid):
-            add_surroundings(grid, table, heading_text(heading), context, with_tables)
             reading.grids.append(grid)
-    if reader.hidden_rows:
-        reading.remarks.append(
-            Reason("hidden", f"rows that the page does not show were left out ({reader.hidden_rows})")
-        )
+    if hidden := +reader.hidden:
+        reading.remarks.append(_left_out(hidden))
+
+
+def _read_rejected(tables: list[TableElement], base: str) -> list[Grid]:
+    reader = GridReader(base, Cascade(), {table.node.mem_id for table in tables})
+    return [
+        replace(reader.read(tables[position]), rejection=why)
+        for position, why in why_rejected(tables).items()
+    ]
+
+
+def _left_out(hidden: Counter[str]) -> Reason:
+    counts = [f"{n:,} {noun}{'s' * (n > 1)}" for noun in ("row", "column", "cell") if (n := hidden[noun])]
+    return Reason("hidden", f"{' and '.join(counts)} {'were' if hidden.total() > 1 else 'was'} left out")
+
+
+def _why_none(tables: list[TableElement], data: bytes) -> Reason:
+    if not tables:
+        return prefilter.why_no_tables(data)
+    if any(map(is_empty_shell, tables)) and prefilter.has_script(data):
+        return prefilter.BUILT_BY_SCRIPT
+    return Reason("no_tables", f"only layout tables, lists, forms or menus ({len(tables)})")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -12,22 +11,16 @@ from selectolax.lexbor import LexborNode
 
 from tablemill.core.grid import BOLD, CENTRED, Grid
 from tablemill.readers.html.cascade import Cascade
-from tablemill.readers.html.elements import HEADINGS, TableElement, tag_ids
-from tablemill.readers.html.text import fold, has_text, read_content
+from tablemill.readers.html.elements import HEADINGS, TableElement
+from tablemill.readers.html.neighbours import Neighbours
+from tablemill.readers.html.text import fold, read_content
 
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
 MAX_SENTENCE_LENGTH = 600  # of a longer one, the end is kept
 LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"
 MAX_NOTES = 50
-MAX_STEPS = 12  # over line breaks, blank nodes and wrappers, from one neighbour to the next
 
-_HEADING_IDS = tag_ids(*HEADINGS)
-_BLOCK_IDS = _HEADING_IDS | tag_ids("div", "p", "center", "header", "section", "ul", "ol", "nav", "form")
-_WRAPPER_IDS = tag_ids("div", "center", "header", "font", "span")
-_FURNITURE_IDS = tag_ids("nav", "form", "ul", "ol", "select", "button", "aside", "footer", "pre")
-_INLINE_IDS = tag_ids("a", "b", "strong", "i", "em", "span", "font", "code", "sup", "sub", "u", "small", "abbr")
-_BREAK_IDS = tag_ids("br")
-_FRAME_IDS = tag_ids("td", "body", "section", "article")
+
 _NUMBERED_TITLE = re.compile(
     r"(?:tab(?:le|leau|elle|ella|ela|el|ell|la)?\.?|cuadro|quadro|exhibit|schedule|таблица|表|표)\s*"
     r"(?:[A-Z]?[-.]?\d+[\w.-]*|[IVX]+\b)(?!\s*(?-i:[a-z\d]))",  # not "Table 2 shows"
@@ -44,7 +37,9 @@ _NOTE_CLASS = re.compile(r"foot-?note|table-?(?:note|foot|source)|legend", re.I)
 _SUBTITLE = re.compile(
     r"[(\[]|(?i:for the|as (?:of|at)|(?:[\w-]+ ){0,4}ended|(?:\S+ )?[ie]n (?:thous|mill|bill)\w+|unaudited)\b"
 )
-_SENTENCE_END = re.compile(r"(?<=[\w)%”\"]{2}[.!?])(?<!Inc\.|Ltd\.|Mio\.|Mrd\.|Tsd\.)(?<!No\.) (?=[A-ZÀ-Þ])|(?<=。)(?=.)")
+_SENTENCE_END = re.compile(
+    r" (?<=[\w)%”\"]{2}[.!?] )(?<!(?:Inc|Ltd|Mio|Mrd|Tsd| No)\. )(?=[A-ZÀ-Þ])|(?<=。)(?=.)"
+)
 _INTRODUCES = re.compile(r"[:：]$|\b(?:tables?|tableau|tabelle|tabla|following|follows|below)\b", re.I)
 _INTRODUCES_TABLE = re.compile(r"[:：]$|\b(?:following table|tables? below)", re.I)
 
@@ -59,16 +54,14 @@ class ContextReader:
     """Reads around the tables of one page, which it takes in order."""
 
     cascade: Cascade
+    neighbours: Neighbours
     headings: list[list[LexborNode]]  # for each table, those since the one before
-    barriers: Container[int]  # the `mem_id` of each table, at which the context of another ends
-    holders: Container[int]  # and of the elements that hold one
     _outline: list[tuple[str, str]] = field(default_factory=list)  # the open headings' tags and texts
-    _notes: set[int] = field(default_factory=set)  # the nodes that an earlier table has taken
 
     def add_to(self, grid: Grid, table: TableElement, position: int) -> None:
         self._open(self.headings[position])
-        above = list(islice(self._blocks_above(table.parts[0]), LINES_ABOVE))
-        below = self._blocks_below(table.parts[-1])
+        above = list(islice(self.neighbours.above(table.parts[0]), LINES_ABOVE))
+        below = self.neighbours.below(table.parts[-1])
         figure = [block[0] for block in above if block[0].tag == "figcaption"]
         for node in islice(below, MAX_NOTES):
             if node.tag == "figcaption":
@@ -77,7 +70,7 @@ class ContextReader:
                 break
             elif note := self._read([node], with_marks=True).text:
                 grid.notes.append(note)
-                self._notes.add(node.mem_id)
+                self.neighbours.barriers.add(node.mem_id)
         if caption := table.caption or next(iter(figure), None):
             grid.caption = self._read([caption]).text
         if _NOTE_START.match(grid.caption):
@@ -98,33 +91,32 @@ class ContextReader:
             self._outline = [outer for outer in self._outline if outer[0] < opened[0][0]] + opened
 
     def _lead_in(self, blocks: list[list[LexborNode]]) -> tuple[str, list[str]]:
-        """The title, and the lines in reading order: lines that are set as headings, a sentence, a unit."""
-        title, fallback, lines = "", "", list[str]()
+        """The title, and the lines in reading order: those set as headings, a sentence, a unit line."""
+        titles, lines = list[str](), list[str]()
         has_heading = has_sentence = False
-        for block in blocks:
-            text, style = self._read(block)
+        for text, style in map(self._read, blocks):
             if not text:
                 continue
-            if _NOTE_START.match(text) and not _is_introduction(text) and not style & BOLD:
+            if _NOTE_START.match(text) and not _is_introduction(text) and not _NUMBERED_NOTE.match(text):
                 break
-            is_short = len(text) <= MAX_TITLE_LENGTH
-            is_sentence = text[-1] in ".:。：" and text.count(" ") > 4
-            if is_short and (_NUMBERED_TITLE.match(text) or (style & (BOLD | CENTRED) and not is_sentence)):
-                if not _SUBTITLE.match(text):
-                    title, has_heading = title or text, True
-                elif style & BOLD:
-                    fallback = fallback or text
-                lines.append(text)
-            elif has_heading:
+            is_sentence = len(text) > MAX_TITLE_LENGTH or (text[-1] in ".:。：" and text.count(" ") > 4)
+            is_numbered = len(text) <= MAX_TITLE_LENGTH and _NUMBERED_TITLE.match(text)
+            is_heading = bool(is_numbered or (style & (BOLD | CENTRED) and not is_sentence))
+            if not is_heading and has_heading:
                 break
-            elif has_sentence:
+            if not is_heading and has_sentence:
                 continue
-            elif is_short and not is_sentence:
-                lines.append(text)
-            else:
+            lines.append(_leading_sentence(text) if is_sentence and not is_heading else text)
+            if is_sentence and not is_heading:
                 has_sentence = True
-                lines.append(_leading_sentence(text))
-        return title or ("" if self._outline else fallback), lines[::-1]
+            elif not _SUBTITLE.match(text):
+                has_heading |= is_heading
+                # Where the page has true headings, only a heading line next to the table is a better title.
+                if (is_heading and not has_sentence) or not (
+                    self._outline or text[0].islower() or text[-1] in ".。"
+                ):
+                    titles.append(text)
+        return "".join(titles[:1]), lines[::-1]
 
     def _read(self, nodes: list[LexborNode], with_marks: bool = False) -> Line:
         texts, shared = [], -1
@@ -134,94 +126,21 @@ class ContextReader:
             else:
                 self.cascade.match(node)
                 own = self.cascade.style_of(node)
-                text, style, _, _, link = read_content(node, self.cascade, own.sets, marks_apart=not with_marks)
-                if node.tag_id not in _HEADING_IDS and node.tag != "caption":  # those name it even if hidden
+                text, style, _, _, link = read_content(
+                    node, self.cascade, own.sets, marks_apart=not with_marks
+                )
+                if node.tag not in ("caption", *HEADINGS):  # those name the table even if they are hidden
                     text = "" if own.shown or (len(nodes) == 1 and link and _is_links(node, text)) else text
             texts.append(text)
             shared &= style if text.strip() else -1
         return Line(fold("".join(texts)), max(shared, 0))
-
-    def _blocks_above(self, node: LexborNode) -> Iterator[list[LexborNode]]:
-        """The blocks, and the runs of inline nodes, back to a heading or a table. The nearest is first."""
-        run: list[LexborNode] = []
-        steps = 0
-        while (steps := steps + 1) <= MAX_STEPS and len(run) < MAX_NOTES:
-            is_sibling, earlier = node.prev is not None, node.prev or node.parent
-            if earlier is None or (not is_sibling and earlier.tag_id in _FRAME_IDS):
-                break
-            node = self._last_block(earlier) if is_sibling else earlier
-            tag_id = node.tag_id
-            if is_sibling and (self._ends_context(node) or node.mem_id in self._notes):
-                break
-            if is_sibling and (node.is_text_node or tag_id in _INLINE_IDS):
-                run.insert(0, node)
-                steps -= has_text(node)
-            elif not node.is_comment_node:
-                if any(map(has_text, run)):
-                    yield run
-                run = []
-                if is_sibling and tag_id not in _BREAK_IDS and has_text(node):
-                    steps = 0
-                    yield [node]
-        if any(map(has_text, run)):
-            yield run
-
-    def _last_block(self, node: LexborNode) -> LexborNode:
-        """A wrapper stands for the blocks in it."""
-        while node.tag_id in _WRAPPER_IDS and (last := node.last_child) is not None:
-            if node.mem_id not in self.holders and _BLOCK_IDS.isdisjoint([c.tag_id for c in node.iter()]):
-                break
-            node = last
-        return node
-
-    def _ends_context(self, node: LexborNode) -> bool:
-        is_table = node.mem_id in self.barriers or node.mem_id in self.holders
-        return is_table or node.tag_id in _HEADING_IDS or node.tag_id in _FURNITURE_IDS
-
-    def _blocks_below(self, node: LexborNode) -> Iterator[LexborNode]:
-        """The nodes with text that follow, looking out of any wrappers, up to the next table."""
-        steps = 0
-        while (steps := steps + 1) <= MAX_STEPS:
-            if (following := node.next) is None:
-                if (parent := node.parent) is None or parent.tag_id in _FRAME_IDS:
-                    return
-                node = parent
-            elif following.mem_id in self.barriers or following.mem_id in self.holders:
-                return
-            else:
-                node = following
-                if (node.is_element_node or node.is_text_node) and has_text(node):
-                    steps = 0
-                    yield node
 
     def _leads_on(self, node: LexborNode) -> bool:
         """Whether what starts as a note is the heading or the introduction of what follows."""
         text = fold(node.text_lexbor())
         if _NUMBERED_NOTE.match(text) and self._read([node]).style & BOLD:
             return True
-        return _is_introduction(text) and next(self._blocks_below(node), None) is None
-
-
-def headings_between(outline: list[LexborNode], kept: list[TableElement]) -> list[list[LexborNode]]:
-    """For each kept table, the headings since the one before. `outline` has both, in the page's order."""
-    kept_ids = {table.node.mem_id for table in kept}
-    found: list[list[LexborNode]] = [[]]
-    for node in outline:
-        if node.mem_id in kept_ids:
-            if len(found) == len(kept):
-                break
-            found.append([])
-        elif node.tag_id in _HEADING_IDS and (len(found) == 1 or not _is_within(node, kept_ids)):
-            found[-1].append(node)
-    return found
-
-
-def _is_within(node: LexborNode | None, ids: Container[int]) -> bool:
-    for _ in range(MAX_STEPS):
-        if node is None or node.mem_id in ids:
-            return node is not None
-        node = node.parent
-    return False
+        return _is_introduction(text) and next(self.neighbours.below(node), None) is None
 
 
 def _is_links(node: LexborNode, text: str) -> bool:

@@ -28,7 +28,7 @@ MAX_REPEATS = 3
 
 
 class Rule(NamedTuple):
-    """Rules sort by their strength. Names are spelt as in a selector, in lower case: `td`, `.total`, `#top`."""
+    """Rules sort by strength. Names are spelt as in a selector, in lower case: `td`, `.total`, `#top`."""
 
     specificity: tuple[int, int, int]
     order: int

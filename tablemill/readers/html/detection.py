@@ -13,11 +13,12 @@ MODEL_PATH = Path(__file__).with_name("detection.json")
 GENUINE = 0.5  # the probability from which a table is kept
 TELLING_LOG_ODDS = 0.5  # a trait that costs a table less than this does not explain its rejection
 
+_FORM = "it holds the fields of a form"
 _FRAME = "it holds other tables, as the frame of a page does"
 # What a layout table looks like, and the features that measure it.
 _TRAITS = {
     "its cells are mostly links, as in a menu": ("link_share", "linked_share", "value_links"),
-    "it holds the fields of a form": ("control_share",),
+    _FORM: ("control_share",),
     _FRAME: ("nest_share",),
     "its cells hold pictures, not values": ("image_share", "pictured_share"),
     "its cells hold paragraphs or lists, not values": (
@@ -60,7 +61,11 @@ def _main_trait(features: list[float]) -> str:
     ]
     actual, *without = _model().log_odds(trials).tolist()
     best, trait = max(zip(without, _TRAITS, strict=True))
-    return trait if best - actual > TELLING_LOG_ODDS else "it has no clear headings, and no columns of like values"
+    return (
+        trait
+        if best - actual > TELLING_LOG_ODDS
+        else "it has no clear headings, and no columns of like values"
+    )
 
 
 def _why_no_grid(table: TableElement) -> str:
@@ -68,6 +73,8 @@ def _why_no_grid(table: TableElement) -> str:
         return "it has only one row" if table.rows else "it has no rows"
     if len(table.node.css("table")) > 1:
         return _FRAME
+    if table.node.css_first("input, select, textarea"):
+        return _FORM
     return "it has fewer than two rows and two columns with text"
 
 

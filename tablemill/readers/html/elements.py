@@ -90,6 +90,13 @@ def _with_roles(node: LexborNode, roles: tuple[str, ...]) -> list[LexborNode]:
     return found
 
 
+def is_empty_shell(table: TableElement) -> bool:
+    """A <thead> over no rows, or over one that says "Loading", which a script is meant to fill."""
+    if not 0 < len(table.rows) <= 2 or table.groups[0].node.tag != "thead" or len(table.groups[0].rows) != 1:
+        return False
+    return len(table.rows) == 1 or len(table.cells(table.rows[1])) < 2
+
+
 def holders(tables: Iterable[TableElement]) -> set[int]:
     """The `mem_id` of every element that has one of these tables within it."""
     found: set[int] = set()

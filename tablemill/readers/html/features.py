@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from tablemill.readers.html.elements import TableElement
+from tablemill.readers.html.elements import TableElement, is_empty_shell
 from tablemill.readers.html.text import fold, has_text
 
 HEAD_ROWS, SPREAD_ROWS, SAMPLED_COLUMNS = 3, 3, 4  # a larger sample costs more and detects no better
@@ -70,7 +70,7 @@ def describe(table: TableElement, nesting: Container[int]) -> list[float] | None
 
     `nesting` has the `mem_id` of the elements that hold other tables. Their text is not read.
     """
-    if len(table.rows) < 2:
+    if len(table.rows) < 2 or is_empty_shell(table):
         return None
     sampled = [table.cells(row) for row in _sample(table.rows, nesting)]
     width = max(map(len, sampled), default=0)

@@ -9,13 +9,20 @@ from stringzilla import find  # eight times as fast as `bytes.find` or a pattern
 from tablemill.core.errors import Reason
 from tablemill.core.reading import Reading
 
-APPLICATION_REACH = 2048  # bytes; the element that a script fills is among the first of the body
+SHELL_LENGTH = 200  # bytes; a page that a script fills has no more text than a notice and a few links
+BUILT_BY_SCRIPT = Reason(
+    "no_tables", "the page is built by script; save it from a browser to read its tables"
+)
 
 _TABLE_TAG = re.compile(rb"<table", re.I)
 _TABLE_ROLE = re.compile(rb"""role=["']?(?:table|grid|treegrid)\b""")
-_EMPTY_APPLICATION = re.compile(
+_APPLICATION = re.compile(
     rb"""<(?:div[^<>]*id=["']?(?:root|app|__next|__nuxt)["']?>\s*</div>|app-root>\s*</)"""
 )
+_SHELL_SIGN = re.compile(
+    rb"<(?:div|main) [^<>]*id=[^<>]*>\s*</|>\s*loading|(?:enable|requires) javascript", re.I
+)
+_TEXT_OR_UNSEEN = re.compile(rb"<(script|style|noscript|template|title|svg)\b|>\s*+[^<\s][^<]{0,255}")
 
 
 def without_tables(data: bytes) -> Reading | None:
@@ -32,10 +39,26 @@ def has_table_role(data: bytes) -> bool:
 
 def why_no_tables(data: bytes) -> Reason:
     markup = _narrowed(data)
-    body = max(find(markup, b"<body"), 0)
-    if _EMPTY_APPLICATION.search(markup, body, body + APPLICATION_REACH):
-        return Reason("no_tables", "the page is built by script; save it from a browser to read its tables")
+    if has_script(markup) and _is_shell(markup):
+        return BUILT_BY_SCRIPT
     return Reason("no_tables", "the page has no table element")
+
+
+def has_script(data: bytes) -> bool:
+    return find(_narrowed(data), b"<script") >= 0
+
+
+def _is_shell(markup: bytes) -> bool:
+    """Whether its body has no text, or little besides an empty container or a call for JavaScript."""
+    at = body = max(find(markup, b"<body"), 0)
+    length = 0
+    while found := _TEXT_OR_UNSEEN.search(markup, at):
+        at = found.end()
+        if found[1]:
+            at = find(markup, b"</" + found[1], at) % (len(markup) + 1)
+        elif (length := length + len(found[0])) > SHELL_LENGTH:
+            return bool(_APPLICATION.search(markup, body, at))
+    return not length or bool(_APPLICATION.search(markup, body) or _SHELL_SIGN.search(markup, body))
 
 
 def _narrowed(data: bytes) -> bytes:

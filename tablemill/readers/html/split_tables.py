@@ -49,7 +49,12 @@ def _heads(upper: TableElement, lower: TableElement) -> bool:
         if own_head:
             return len(own_head) < len(lower.rows) and _words(own_head) in ("", _words(upper.rows))
         return any(cell.tag != "th" for cell in lower.cells(lower.rows[0]))
-    if len(upper.rows) > 1 or len(lower.rows) < 2 or own_head or upper.rows[0].css_first("a, input, img, table"):
+    if (
+        len(upper.rows) > 1
+        or len(lower.rows) < 2
+        or own_head
+        or upper.rows[0].css_first("a, input, img, table")
+    ):
         return False
     texts = [cell.text_lexbor().strip() for cell in cells]
     is_names = all(0 < len(text) <= MAX_HEADING_LENGTH and not text[0].isdigit() for text in texts)

@@ -79,8 +79,6 @@ _NO_COLOUR = re.compile(
     r"$|#?fff(fff)?\b|white\b|none|transparent|inherit|initial|unset|url|0|rgba?\(255\W+255\W+255|rgba.*,\s*0\)"
 )
 OFF_SCREEN_EMS = -50  # text is moved this far left only to hide it
-RAISED_EMS = 0.12  # word processors write a superscript as a run moved up by more than this
-_RUNS = ("span", "font")
 STYLES_REMEMBERED = 4096
 
 
@@ -111,7 +109,7 @@ def style_of(tag: str, class_css: str, sheet_css: str, *attributes: tuple[str, s
     for name, value in found.items():
         decided, bits = _style_bits(name, value)
         keeps, sets = keeps & ~decided, sets & ~decided | bits
-    if found.get("position") == "relative" and ems(found.get("top", "")) < -RAISED_EMS and tag in _RUNS:
+    if found.get("position") == "relative" and _is_lifted(found):
         sets |= RAISED
     indent = _left(found, "padding") + ems(found.get("text-indent", ""))
     indent += 0 if tag in ("td", "th") else _left(found, "margin")
@@ -145,6 +143,11 @@ def _style_bits(name: str, value: str) -> tuple[int, int]:
     if name in ("text-decoration", "text-decoration-line"):  # a child cannot undo its parent's line
         return 0, STRUCK * ("line-through" in value)
     return 0, {"super": RAISED, "sub": LOWERED}.get(value, 0) if name == "vertical-align" else 0
+
+
+def _is_lifted(found: dict[str, str]) -> bool:
+    """Word processors write a superscript as small type, moved up by over a third of its size."""
+    return 0 < ems(found.get("font-size", "")) < -3 * ems(found.get("top", ""))
 
 
 def _left(found: dict[str, str], box: str) -> float:

@@ -16,7 +16,7 @@ from tablemill.text.marks import as_text, is_mark
 _SPACE_EMS = {"\xa0": 0.25, "\u2002": 0.5, "\u2003": 1.0, "\u2007": 0.5, "\u2009": 0.2, "\u3000": 1.0}
 # Hints for line breaking and direction.
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060]")
-_BLANKS = " \n\t\r\f\xa0\xad\u2002\u2003\u2007\u2009\u200a\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
+_BLANKS = " \n\t\r\f\xa0\xad\u202f\u2060\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x2010)))
 _NOT_A_DESCRIPTION = re.compile(r"spacer|blank|pixel|image|\S*\.(?:gif|png|jpe?g|svg|webp)", re.I)
 _BREAK = "\v"  # stands for the edge of a block until it is folded, like any white space
 _STACKED_DIGITS = re.compile(r"\d[^\S\v]*+\v\s*+\d")
@@ -168,6 +168,8 @@ def _take_marks(parts: list[str], runs: _Raised, marks_apart: bool) -> str:
         if is_mark(raised, before, "".join(parts[position + 1 : position + 2]), is_link):
             marks += " " + raised if marks[-1:].isalnum() and raised[:1].isalnum() else raised
             parts[position] = "" if marks_apart else f" {raised} "
+            if marks_apart and position and "".join(parts[position + 1 : position + 2])[:1] == ":":
+                parts[position - 1] = parts[position - 1].rstrip()
         else:
             parts[position] = as_text(parts[position], before)
     return marks
