@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -27,6 +27,13 @@ def named(noun: str, numbers: Iterable[int]) -> str:
     names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:MAX_RANGES_NAMED]]
     more = " and others" if len(runs) > MAX_RANGES_NAMED else ""
     return f"{noun}{'s' * (sum(map(len, runs)) > 1)} {', '.join(names)}{more}"
+
+
+def left_out(hidden: Mapping[str, int]) -> Reason:
+    """The remark on what a document hides, given a count for "row", "column" or "cell"."""
+    counts = {noun: hidden[noun] for noun in ("row", "column", "cell") if hidden.get(noun)}
+    named = " and ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items())
+    return Reason("hidden", f"{named} {'were' if sum(counts.values()) > 1 else 'was'} left out")
 
 
 class TablemillError(Exception):

@@ -56,6 +56,8 @@ def sniff(data: bytes) -> str | None:
         return "sheets" if _PACKAGE_PART.match(head, 30) else None
     if head.startswith(OLE_MAGIC):
         return "sheets"
+    if is_spreadsheet_xml(head):
+        return "sheets"
     pdf = _PDF.search(head, 0, _PDF_HEADER_REACH)
     if pdf and (pdf.start() == 0 or b" obj" in head):  # a page may merely mention the header
         return "pdf"
@@ -65,6 +67,13 @@ def sniff(data: bytes) -> str | None:
     if len(text) - len(text.translate(None, _CONTROLS)) > _MAX_CONTROL_SHARE * len(text) + 1:
         return None
     return _markup_family(text) if text.startswith(b"<") else _plain_family(text)
+
+
+def is_spreadsheet_xml(data: bytes) -> bool:
+    """Whether it is a workbook in the XML of Excel 2003."""
+    text = _narrowed(data[:HEAD_BYTES])
+    first = _FIRST_TAG.match(text)
+    return bool(first and first[1].endswith(b"Workbook") and b"com:office:spreadsheet" in text)
 
 
 def _narrowed(head: bytes) -> bytes:

@@ -1,18 +1,22 @@
 import io
+import os
+import re
+import struct
 import zipfile
 from datetime import date
+from random import Random
 
 import openpyxl
 import pytest
+import xlrd
 import xlsxwriter
 import xlwt
 
 import tablemill
 from tablemill.core import limits
 from tablemill.core.errors import DocumentError
-from tablemill.core.grid import BOLD
-from tablemill.readers import ReadOptions, Source, read
-from tablemill.readers.sheets import package
+from tablemill.core.grid import BOLD, POWER_SHIFT, SUMMED
+from tablemill.readers import ReadOptions, Source, package, read
 
 DAY = date(2024, 3, 15)
 
@@ -28,7 +32,6 @@ def xlsx(**options):
         sheet.write_url("A3", "https://example.org/roof", style(), "Roof")
         sheet.write_formula("B3", "=#REF!", None, "#REF!")
         sheet.write("C3", 1234.5678, style({"num_format": "#,##0"}))
-        sheet.set_row(2, options={"hidden": True})
         sheet.write_blank("XFD1048576", None, style({"bold": True}))
         workings = book.add_worksheet("Workings")
         workings.write_row("A1", ["Secret", 1])
@@ -182,3 +185,184 @@ def test_a_percent_sign_that_is_only_a_literal_does_not_scale_an_ods_number():
     cell = f"<table:table-cell {value}><text:p>7%</text:p></table:table-cell>"
     *_, table = tablemill.extract(ods(f"<table:table-row>{cell * 3}</table:table-row>"))
     assert list(table.cells())[-1].number == 7
+
+
+def built(fill):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        fill(book.add_worksheet(), book.add_format)
+    return data.getvalue()
+
+
+def test_a_placeholder_for_a_result_is_no_number():
+    def fill(sheet, style):
+        sheet.write_row("A1", ["Tree", "Count", "Felled", "Double"])
+        for row, tree in enumerate(["Ash", "Elm"], 1):
+            sheet.write_row(row, 0, [tree, row])
+            sheet.write_formula(row, 2, f"=B{row + 1}-1", None, row - 1)
+            sheet.write_formula(row, 3, f"=B{row + 1}*2")
+
+    reading = read(Source(built(fill)), ReadOptions())
+    assert reading.grids[0].texts[4:] == ["Ash", "1", "0", "Elm", "2", "1"]
+    assert [str(loss)[:22] for loss in reading.losses] == ["uncomputed: 2 formulas"]
+
+
+HIDING = [["Tree", "Key", "Count"], ["Ash", 91, 1], ["Old", 92, 2], ["Older", 93, 3], ["Elm", 94, 4]]
+
+
+def hiding_xlsx():
+    def fill(sheet, style):
+        for row, values in enumerate(HIDING):
+            sheet.write_row(row, 0, values)
+            sheet.set_row(row, options={"hidden": row in (2, 3)})
+        sheet.set_column("B:B", options={"hidden": True})
+        sheet.set_column("F:XFD", options={"hidden": True})
+
+    return built(fill)
+
+
+def hiding_xls():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Trees")
+    for row, values in enumerate(HIDING):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value)
+    sheet.row(2).hidden = sheet.row(3).hidden = sheet.col(1).hidden = True
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def plain_ods(body, styles=""):
+    names = {name: name for name in ("office", "style", "table", "text")} | {"number": "datastyle"}
+    spaces = " ".join(
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{to}:1.0"' for n, to in names.items()
+    )
+    content = f"""<office:document-content {spaces}>{styles}<office:spreadsheet>
+        <table:table>{body}</table:table></office:spreadsheet></office:document-content>"""
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})
+
+
+def ods_row(*cells, attributes=""):
+    pairs = (cell if isinstance(cell, tuple) else (cell, "") for cell in cells)
+    inner = "".join(
+        f"<table:table-cell {own}><text:p>{text}</text:p></table:table-cell>" for text, own in pairs
+    )
+    return f"<table:table-row {attributes}>{inner}</table:table-row>"
+
+
+def hiding_ods():
+    states = ["visible", "visible", "collapse", "filter", "visible"]
+    rows = (
+        ods_row(*values, attributes=f'table:visibility="{state}"')
+        for values, state in zip(HIDING, states, strict=True)
+    )
+    return plain_ods('<table:table-column/><table:table-column table:visibility="collapse"/>' + "".join(rows))
+
+
+@pytest.mark.parametrize("make", [hiding_xlsx, hiding_xls, hiding_ods])
+def test_hidden_rows_and_columns_are_left_out_and_counted(make):
+    remarks = read(Source(make()), ReadOptions()).remarks
+    assert list(map(str, remarks)) == ["hidden: 2 rows and 1 column were left out"]
+    (table,) = tablemill.extract(make())
+    assert [(cell.text, cell.address) for cell in table.cells()] == [
+        ("Tree", "A1"), ("Count", "C1"), ("Ash", "A2"), ("1", "C2"), ("Elm", "A5"), ("4", "C5"),
+    ]  # fmt: skip
+
+
+def test_a_merged_heading_shows_though_its_first_column_is_hidden():
+    def fill(sheet, style):
+        sheet.merge_range("B1:D1", "Height")
+        sheet.write_row("A2", ["Ash", 1, 2, 3])
+        sheet.set_column("B:B", options={"hidden": True})
+
+    (grid,) = read(Source(built(fill)), ReadOptions()).grids
+    assert (grid.texts, grid.columns[0], grid.column_spans[0]) == (["Height", "Ash", "2", "3"], 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_total"),
+    [
+        ("SUM(C2:C4)", True),
+        ("SUM($A5:B5)", True),
+        ("ROUND(SUBTOTAL(9,C2,C4),2)", True),
+        ("SUBTOTAL(109,[Count])", True),
+        ("SUBTOTAL(1,C2:C4)", False),  # a mean
+        ("SUM(B$2:B5)", False),  # a running total
+        ("SUM(C4,B5)", False),
+        ("SUM(C4)", False),
+        ("SUM(A5*B5)", False),
+        ("SUM(C2:C4)/3", False),
+        ("SUM(Other!C2:C4)", False),
+    ],
+)
+def test_a_sum_of_its_own_row_or_column_marks_a_total(formula, is_total):
+    def fill(sheet, style):
+        for row, values in enumerate(HIDING):
+            sheet.write_row(row, 0, values)
+        sheet.write_formula("C5", formula, None, 6)
+
+    (grid,) = read(Source(built(fill)), ReadOptions()).grids
+    assert (grid.styles & SUMMED).tolist() == [0] * 14 + [SUMMED * is_total]
+
+
+def test_a_shared_formula_marks_every_cell_that_shares_it():
+    archive = zipfile.ZipFile(io.BytesIO(saved([*HIDING[:3], ["All", "=X", "=Y"]])))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet = parts["xl/worksheets/sheet1.xml"]
+    sheet = sheet.replace(b"<f>X</f>", b'<f t="shared" si="0" ref="B4:C4">SUM(B2:B3)</f><v>183</v>')
+    parts["xl/worksheets/sheet1.xml"] = sheet.replace(b"<f>Y</f>", b'<f t="shared" si="0"/><v>3</v>')
+    (grid,) = read(Source(zipped(parts)), ReadOptions()).grids
+    assert grid.styles[-3:].tolist() == [0, SUMMED, SUMMED]
+
+
+def test_ods_tells_sums_scales_and_suppressed_figures():
+    styles = """<number:number-style style:name="N"><number:number number:display-factor="1000"/>
+        </number:number-style><style:style style:name="k" style:data-style-name="N"/>"""
+    total = 'table:style-name="k" office:value="12340" table:formula="of:=SUM([.B1:.B2])"'
+    body = ods_row("Ash", ("(D)", 'office:value="0"')) + ods_row("Elm", "1") + ods_row("All", ("12", total))
+    (grid,) = read(Source(plain_ods(body, styles)), ReadOptions()).grids
+    assert (grid.stored[1], grid.stored[-1], grid.styles[-1]) == (None, 12.34, SUMMED | 3 << POWER_SHIFT)
+
+
+def test_a_bug_of_ours_is_not_blamed_on_the_file(monkeypatch):
+    monkeypatch.setattr("tablemill.readers.sheets.xlsx.number_content", lambda *_: [][0])
+    with pytest.raises(IndexError):
+        read(Source(xlsx()), ReadOptions())
+
+
+def test_an_xls_whose_sectors_are_listed_twice_is_read():
+    data = bytearray(xls())
+    root = 512 * (1 + struct.unpack_from("<I", data, 48)[0])
+    struct.pack_into("<II", data, root + 116, 0, 512)  # its stream of small parts begins in the workbook's
+    with pytest.raises(xlrd.compdoc.CompDocError):
+        xlrd.open_workbook(file_contents=bytes(data), logfile=io.StringIO())
+    assert read(Source(bytes(data)), ReadOptions()).grids[0].texts[0] == "Terms"
+
+
+def mutated(data, random):
+    """Inside a ZIP, as a checksum would catch any other change."""
+    if data.startswith(b"PK") and random.random() < 0.9:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        parts = {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
+        (name,) = random.choices(list(parts), list(map(len, parts.values())))
+        return zipped(parts | {name: mutated(parts[name], random)})
+    values = [match.span(1) for match in re.finditer(rb'(?:="|>)([^"<>]+)["<]', data)]
+    if values and random.random() < 0.6:
+        start, end = random.choice(values)
+        other = data[slice(*random.choice(values))]
+        return data[:start] + random.choice([b"", b"-1", b"0", b"9" * 12, b"nan", b"x", other]) + data[end:]
+    start, size = random.randrange(len(data)), random.choice([1, 1, 2, 4])
+    return data[:start] + random.choice([random.randbytes(size), bytes(size), b""]) + data[start + size :]
+
+
+@pytest.mark.parametrize("format", ["xlsx", "xls", "ods", "xlsb", "xml_2003"])
+def test_a_mutated_workbook_is_read_or_refused_with_a_cause(writers, format):
+    """Set MUTATIONS for a longer run."""
+    makers = {"xlsx": xlsx, "xls": xls, "ods": ods}
+    sound = makers[format]() if format in makers else getattr(writers, format)(HIDING)
+    random, outcomes = Random(1), set()
+    for _ in range(int(os.environ.get("MUTATIONS", 150))):
+        try:
+            outcomes.add(bool(read(Source(mutated(sound, random)), ReadOptions()).grids))
+        except DocumentError as error:
+            outcomes.add(error.cause)
+    assert {True, "corrupt"} <= outcomes

@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import time
 
-from tablemill.core.errors import DocumentError, Reason
-from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC
+from tablemill.core.errors import DocumentError, Reason, left_out
+from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC, is_spreadsheet_xml
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.sheets.bounds import find_tables
-from tablemill.readers.sheets.workbook import Workbook, damage_reported
+from tablemill.readers.sheets.workbook import Workbook
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
     started = time.monotonic()
-    with damage_reported("the file"):
-        book = open_workbook(source)
+    book = open_workbook(source)
     reading = Reading(book.format)
     for position, (name, load) in enumerate(book.sheets):
         if position and options.seconds is not None and time.monotonic() - started > options.seconds:
             book.losses.append(Reason("too_slow", f"stopped after {position} of {len(book.sheets)} sheets"))
             break
         try:
-            with damage_reported(f"sheet {name!r}" if name else "the text"):
-                sheet = load()
+            sheet = load()
         except DocumentError as error:
             if error.cause != "corrupt" or len(book.sheets) == 1:
                 raise
-            book.losses.append(error.reason)
+            book.losses.append(Reason(error.cause, f"in sheet {name!r}, {error.detail}"))
             continue
         sheet.sheet = name
         tables = find_tables(sheet)
@@ -34,12 +32,24 @@ def read(source: Source, options: ReadOptions) -> Reading:
         if len(sheet) and not tables:
             reading.rejected_count += 1
             reading.rejected += [sheet] if options.keep_rejected else []
-    reading.losses = book.losses
-    if book.hidden_count:
-        reading.remarks.append(Reason("hidden_sheets", f"{book.hidden_count} left out"))
+    _note_omissions(book, reading)
     if not reading.grids:
         reading.remarks.append(Reason("no_table", "nothing in it has two rows of two columns"))
     return reading
+
+
+def _note_omissions(book: Workbook, reading: Reading) -> None:
+    reading.losses = book.losses
+    if book.uncomputed:
+        detail = f"{book.uncomputed} formulas have no stored result; open the workbook and save it"
+        reading.losses.append(Reason("uncomputed", detail))
+    if book.format == "xlsb":
+        detail = "an XLSB file's number formats and hidden rows are not read; save it as XLSX to have them"
+        reading.remarks.append(Reason("unformatted", detail))
+    if book.hidden["sheet"]:
+        reading.remarks.append(Reason("hidden_sheets", f"{book.hidden['sheet']} left out"))
+    if book.hidden["row"] or book.hidden["column"]:
+        reading.remarks.append(left_out(book.hidden))
 
 
 def open_workbook(source: Source) -> Workbook:
@@ -49,12 +59,21 @@ def open_workbook(source: Source) -> Workbook:
 
         return open_xls(source.data)
     if source.data.startswith(ZIP_MAGIC):
+        from tablemill.readers.package import Package
         from tablemill.readers.sheets.ods import open_ods
-        from tablemill.readers.sheets.package import Package
         from tablemill.readers.sheets.xlsx import open_xlsx
 
         package = Package(source.data)
+        if "xl/workbook.bin" in package:
+            from tablemill.readers.sheets.xlsb import open_xlsb
+
+            package.check_limits()
+            return open_xlsb(source.data)
         return open_ods(package) if "content.xml" in package else open_xlsx(package)
+    if is_spreadsheet_xml(source.data):
+        from tablemill.readers.sheets.xml_2003 import open_xml_2003
+
+        return open_xml_2003(source.data)
     from tablemill.readers.sheets.delimited import open_delimited
 
     return open_delimited(source)

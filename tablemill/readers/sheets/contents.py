@@ -8,7 +8,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablemill.core.grid import STACKED
+from tablemill.core.grid import SHADED, STACKED
 from tablemill.text.marks import as_text, is_mark
 
 SPACE_EMS = 0.3
@@ -16,6 +16,7 @@ INDENT_LEVEL_EMS = 3 * SPACE_EMS  # ECMA-376 defines a level as three spaces
 SHADE_LUMINANCE = 0.97  # a lighter fill looks like none
 
 _STACKED_DIGITS = re.compile(r"\d[^\S\n]*+\n\s*+\d")
+_COLOUR = re.compile(r"[0-9A-Fa-f]{6}$")
 _CONTEXT = 20  # characters before a raised run that can tell what it is
 
 
@@ -34,6 +35,9 @@ class Content(NamedTuple):
     indent: float
     marks: str
     stored: float | date | None
+
+    def styled(self, bits: int) -> Content:
+        return self._replace(style=self.style | bits)
 
 
 def indent_of(text: str) -> float:
@@ -62,6 +66,12 @@ def lift_marks(runs: Iterable[tuple[str, bool]]) -> tuple[str, str]:
         else:
             text += as_text(run, before)
     return (text, ",".join(marks)) if text.strip() else (" ".join(marks), "")
+
+
+def shading(colour: str) -> int:
+    """The style of a fill whose colour ends in RRGGBB."""
+    match = _COLOUR.search(colour)
+    return SHADED if match and is_shade(*bytes.fromhex(match[0])) else 0
 
 
 def is_shade(red: int, green: int, blue: int) -> bool:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
+
+from tablemill.readers.sheets.calendars import Field, calendar_of, eastern_field
 
 DATE_TOKEN = r"am/pm|a/p|\[(?:h+|m+|s+)]|y+|m+|d+|h+|s+(?:\.0+)?"
+EASTERN_DATE_TOKEN = r"g+|e+|r+|b[12]|b+|a{3,4}"  # eras and their years, calendars, and weekdays
 
 # Spelt out, as the calendar module follows the machine's locale.
 MONTHS = "January February March April May June July August September October November December".split()
@@ -15,23 +18,36 @@ _DAY_ZERO = {False: datetime(1899, 12, 30), True: datetime(1904, 1, 1)}
 _PHANTOM_LEAP_DAY = 60  # Excel counts a 29 February 1900
 _LAST_SERIAL = {False: 2_958_465, True: 2_957_003}  # 31 December 9999
 _UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1}
-
-Field = Callable[[datetime, float], str]  # takes the moment, and the seconds since day zero
-
-
-def to_serial(moment: datetime, from_1904: bool) -> float:
-    return (moment.replace(tzinfo=None) - _DAY_ZERO[from_1904]) / timedelta(days=1)
+_DAY = timedelta(days=1)
 
 
-def date_writer(tokens: list[tuple[str, bool]]) -> Callable[[float, bool], tuple[str, date | None] | None]:
+def serial_of(text: str, from_1904: bool) -> float | None:
+    """Of a date or time in ISO 8601. None for one that a workbook cannot count."""
+    try:
+        if "-" not in text:
+            return (datetime.combine(date.min, time.fromisoformat(text), None) - datetime.min) / _DAY
+        serial = (datetime.fromisoformat(text).replace(tzinfo=None) - _DAY_ZERO[from_1904]) / _DAY
+    except ValueError:
+        return None
+    skipped = not from_1904 and 1 <= serial <= _PHANTOM_LEAP_DAY
+    return serial - skipped if serial >= 0 else None
+
+
+def date_writer(
+    tokens: list[tuple[str, bool]], locale: str
+) -> Callable[[float, bool], tuple[str, date | None] | None]:
     """`tokens` pairs each piece with whether it is a code. The writer gives None off the calendar."""
     codes = [token.lower() for token, is_code in tokens if is_code]
     has_half_days = any("/" in code for code in codes)
     decimals = max(len(code.partition(".")[2]) for code in codes)
     kinds = iter(_minutes_told_from_months(codes))
     named = [(token, next(kinds) if is_code else None) for token, is_code in tokens]
-    fields = [_field(kind, has_half_days) if kind else token for token, kind in named]
-    shows_date = any(kind and kind[0] in "ymd" for _, kind in named)
+    calendar = calendar_of(locale)
+    fields = [
+        (eastern_field(kind, calendar) or _field(kind, has_half_days)) if kind else token
+        for token, kind in named
+    ]
+    shows_date = any(kind and kind[0] in "ymdebr" for _, kind in named)
 
     def write(serial: float, from_1904: bool) -> tuple[str, date | None] | None:
         if not 0 <= serial <= _LAST_SERIAL[from_1904]:

@@ -14,14 +14,17 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from tablemill.core.grid import POWER_SHIFT
 from tablemill.readers.sheets.contents import Content, Look
-from tablemill.readers.sheets.date_formats import DATE_TOKEN, date_writer
+from tablemill.readers.sheets.date_formats import DATE_TOKEN, EASTERN_DATE_TOKEN, date_writer
 
-Shown = tuple[str, float | date | None]
+# The text; the value as the text means it, which is None for a time of day or a code such as 00417;
+# and the power of ten that the format takes off.
+Shown = tuple[str, float | date | None, int]
 
 # Formats 14 and 22, and the East Asian dates, follow the viewer's locale. ISO order misleads nobody.
 BUILT_IN_FORMATS = {
-    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59), *range(71, 75), 81], "yyyy-mm-dd"),
     **dict.fromkeys([21, *range(32, 36)], "h:mm:ss"),
     **dict(enumerate(["General", "0", "0.00", "#,##0", "#,##0.00"])),
     **dict(enumerate(["$#,##0_);($#,##0)"] * 2 + ["$#,##0.00_);($#,##0.00)"] * 2, 5)),
@@ -34,11 +37,18 @@ BUILT_IN_FORMATS = {
     **dict(enumerate(["mm:ss", "[h]:mm:ss", "mm:ss.0", "##0.0E+0", "@"], 45)),
 }
 MAX_CODE_LENGTH = 255  # Excel's own limit
+MAX_POWER = 15
 GENERAL_DIGITS = 10
 STORED_DIGITS = 15
 
-_TOKEN = re.compile(rf'"[^"]*"?|[\\_*].|general|e[+-]|{DATE_TOKEN}|\[[^\]]*]|.', re.I | re.S)
-_IS_DATE_TOKEN = re.compile(DATE_TOKEN, re.I).fullmatch
+_ANY_DATE_TOKEN = f"{DATE_TOKEN}|{EASTERN_DATE_TOKEN}"
+_TOKEN = re.compile(
+    rf'"[^"]*"?|[\\_*].|!\.|general|(?<=[0#?.])e[+-]|{_ANY_DATE_TOKEN}|\[[^\]]*]|.', re.I | re.S
+)
+_LOCAL_GENERAL = re.compile("G/(?:標準|通用格式|표준)")
+_IS_DATE_TOKEN = re.compile(_ANY_DATE_TOKEN, re.I).fullmatch
+_IS_WESTERN_DATE_TOKEN = re.compile(DATE_TOKEN, re.I).fullmatch
+_MEANS_ZERO = re.compile(r"(?:[A-Z]{0,3}[$£€¥₹]?|\w{2,3}\.?) ?[-–—－] ?[$£€¥%]?|(?i:nil|none|zero)")
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?)]")
 _COMPARISONS = {
     "<": operator.lt,
@@ -48,6 +58,7 @@ _COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_MYRIAD_DIGITS = 4
 _LARGEST = 1e200  # leaves room to scale; infinity and NaN fail the test too
 _PADDING = {"0": "0", "#": "", "?": " "}
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -59,18 +70,30 @@ class _Section(NamedTuple):
 
 
 def number_content(value: float, code: str, look: Look, from_1904: bool = False) -> Content:
-    text, stored = number_shown(value, code, from_1904)
-    return Content(" ".join(text.split()), look.style, look.indent, "", stored)
+    text, stored, power = _number_shown(value, code, from_1904)
+    return Content(" ".join(text.split()), look.style | power << POWER_SHIFT, look.indent, "", stored)
 
 
-def number_shown(value: float, code: str, from_1904: bool = False) -> Shown:
-    """The text, and the value as the text means it: None for a time of day or a code such as 00417."""
+def number_of(stored: str) -> float | None:
+    """None where a writer has stored text as a number."""
+    try:
+        return float(stored)
+    except ValueError:
+        return None
+
+
+def value_of_words(value: float, text: str) -> float | None:
+    """A sign or word in place of a figure, such as ** or (D), suppresses it. A dash for 0 does not."""
+    return 0.0 if value == 0 and _MEANS_ZERO.fullmatch(text.strip()) else None
+
+
+def _number_shown(value: float, code: str, from_1904: bool) -> Shown:
     if not abs(value) < _LARGEST:
-        return f"{value:.6G}", None
+        return f"{value:.6G}", None, 0
     for applies, write in _sections(code, from_1904):
         if applies(value):
             return write(value)
-    return _general(value), value
+    return _general(value), value, 0
 
 
 def text_shown(text: str, code: str) -> str:
@@ -86,7 +109,7 @@ def _text_frame(code: str) -> list[str]:
 
 def _split(code: str) -> list[list[str]]:
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(code[:MAX_CODE_LENGTH]):
+    for token in _TOKEN.findall(_LOCAL_GENERAL.sub("General", code[:MAX_CODE_LENGTH])):
         if token == ";":
             sections.append([])
         else:
@@ -119,23 +142,30 @@ def _literal(token: str) -> str:
         return token[2:-1].partition("-")[0]
     if len(token) == 1:
         return token
-    return {'"': token.strip('"'), "\\": token[1], "_": " ", "*": "", "[": ""}.get(token[0], token)
+    return {'"': token.strip('"'), "\\": token[1], "!": token[1], "_": " ", "*": "", "[": ""}.get(
+        token[0], token
+    )
 
 
 def _writer(tokens: list[str], signed: bool, from_1904: bool) -> Callable[[float], Shown]:
-    if "#" not in tokens and any(map(_IS_DATE_TOKEN, tokens)):
-        write_date = date_writer([(t, True) if _IS_DATE_TOKEN(t) else (_literal(t), False) for t in tokens])
-        return lambda value: write_date(value, from_1904) or (_general(value), None)
     places = [i for i, token in enumerate(tokens) if token in _PADDING or token.lower() == "general"]
+    # Beside digits, the letters of eras are more likely a unit, as in 0.0 g.
+    if "#" not in tokens and any(map(_IS_WESTERN_DATE_TOKEN if places else _IS_DATE_TOKEN, tokens)):
+        pieces = [(t, True) if _IS_DATE_TOKEN(t) else (_literal(t), False) for t in tokens]
+        locale = next((t[:-1].partition("-")[2] for t in tokens if t.startswith("[$")), "")
+        write_date = date_writer(pieces, locale)
+        return lambda value: (*(write_date(value, from_1904) or (_general(value), None)), 0)
     if not places:
         text = "".join(map(_literal, tokens))
-        return lambda value: (text, value)
+        return lambda value: (text, value_of_words(value, text), 0)
     start, end = places[0] - (tokens[places[0] - 1 : places[0]] == ["."]), places[-1] + 1
     while end < len(tokens) and (tokens[end] in (",", "/", ".") or tokens[end].isdigit()):
         end += 1
     body = tokens[start:end]
     thousands = len(re.findall(r",(?=,*(?:\.|$))", "".join(token[0] for token in body)))
-    shift = 2 * tokens.count("%") - 3 * thousands
+    body, decimals = _with_true_point(body, is_scaled=bool(thousands))
+    shift = 2 * tokens.count("%") - 3 * thousands - decimals
+    power = 0 if "%" in tokens or shift < -MAX_POWER else -shift
     before, after = ("".join(map(_literal, side)) for side in (tokens[:start], tokens[end:]))
     digits = _digit_writer(body)
     is_code = bool(re.search(r"^00+$|[0#]\\?[-)]", "".join(body)))
@@ -145,9 +175,23 @@ def _writer(tokens: list[str], signed: bool, from_1904: bool) -> Callable[[float
             value = float(Decimal(repr(value)).scaleb(shift))
         text = digits(abs(value))
         minus = "-" if signed and value < 0 and text.strip("0., ") else ""
-        return f"{minus}{before}{text}{after}", None if is_code else value
+        return f"{minus}{before}{text}{after}", None if is_code else value, power
 
     return write
+
+
+def _with_true_point(body: list[str], is_scaled: bool) -> tuple[list[str], int]:
+    """Formats can divide only by thousands. To show 万 (ten thousand), they draw a point among the digits.
+
+    This gives the format with a decimal point in its place, and the number of digits after it.
+    """
+    points = [i for i, token in enumerate(body) if _literal(token) == "."]
+    if len(points) != 1 or body[points[0]] == ".":
+        return body, 0
+    decimals = sum(token in _PADDING for token in body[points[0] :])
+    if decimals != _MYRIAD_DIGITS and (not is_scaled or decimals == 3):  # a code, or a mark of thousands
+        return body, 0
+    return [*body[: points[0]], ".", *body[points[0] + 1 :]], decimals
 
 
 def _digit_writer(body: list[str]) -> Callable[[float], str]:

@@ -10,7 +10,9 @@ import xlrd
 
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
-from tablemill.readers.sheets.cells import Area, SheetCells
+from tablemill.readers.package import damage_reported
+from tablemill.readers.sheets.addresses import Area
+from tablemill.readers.sheets.cells import SheetCells
 from tablemill.readers.sheets.contents import INDENT_LEVEL_EMS, Look, is_shade, lift_marks, text_content
 from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown
 from tablemill.readers.sheets.workbook import Workbook
@@ -22,9 +24,24 @@ _LOCALE_DATE_FORMATS = (14, 22)
 
 
 def open_xls(data: bytes) -> Workbook:
+    with damage_reported("the file"):
+        source = _opened(data)
+    book = Workbook("xls")
+    formats = [(_look(source, entry), _format_code(source, entry.format_key)) for entry in source.xf_list]
+    for index, name in enumerate(source.sheet_names()):
+        book.sheets.append((name, partial(_read_sheet, source, book, formats, index)))
+    return book
+
+
+def _opened(data: bytes) -> xlrd.Book:
     try:
-        source = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
+        return xlrd.open_workbook(
+            file_contents=data,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            ignore_workbook_corruption=True,  # PHPExcel lists some sectors twice, and Excel does not mind
         )
     except xlrd.XLRDError as error:
         # An encrypted XLSX is wrapped in the same container as an XLS.
@@ -33,24 +50,21 @@ def open_xls(data: bytes) -> Workbook:
         if "Can't find workbook" in str(error):
             raise DocumentError("unsupported", "an office document that is not a workbook") from error
         raise
-    book = Workbook("xls")
-    formats = [(_look(source, entry), _format_code(source, entry.format_key)) for entry in source.xf_list]
-    # xlrd has no public way to learn that a sheet is hidden without loading it.
-    for index, (name, hidden) in enumerate(zip(source.sheet_names(), source._sheet_visibility, strict=True)):
-        if hidden:
-            book.hidden_count += 1
-        else:
-            book.sheets.append((name, partial(_read_sheet, source, book, formats, index)))
-    return book
 
 
 def _read_sheet(source: xlrd.Book, book: Workbook, formats: list[tuple[Look, str]], index: int) -> Grid:
-    sheet, cells = source.sheet_by_index(index), SheetCells()
+    with damage_reported("the sheet"):
+        sheet, cells = source.sheet_by_index(index), SheetCells(book)
+    source.unload_sheet(index)
+    if sheet.visibility:
+        book.hidden["sheet"] += 1
+        return cells.to_grid()
     for row in range(sheet.nrows):
         for column, (kind, value) in enumerate(zip(sheet.row_types(row), sheet.row_values(row), strict=True)):
             if value == "":
                 continue
-            look, code = formats[sheet.cell_xf_index(row, column)]
+            position = sheet.cell_xf_index(row, column)
+            look, code = formats[position] if position < len(formats) else (Look(), "General")
             if kind == xlrd.XL_CELL_TEXT:
                 runs = sheet.rich_text_runlist_map.get((row, column))
                 text, marks = _rich_text(source, value, runs) if runs else (value, "")
@@ -67,12 +81,17 @@ def _read_sheet(source: xlrd.Book, book: Workbook, formats: list[tuple[Look, str
     cells.links = {
         place: link.url_or_path for place, link in sheet.hyperlink_map.items() if link.type == "url"
     }
-    source.unload_sheet(index)
+    cells.hidden_rows = [(row, row + 1) for row, about in sheet.rowinfo_map.items() if about.hidden]
+    cells.hidden_columns = [
+        (column, column + 1) for column, about in sheet.colinfo_map.items() if about.hidden
+    ]
     return cells.to_grid()
 
 
 def _rich_text(source: xlrd.Book, text: str, runs: list[tuple[int, int]]) -> tuple[str, str]:
-    starts = [(0, False), *((at, source.font_list[font].escapement == _SUPERSCRIPT) for at, font in runs)]
+    fonts = source.font_list
+    starts = [(0, False)]
+    starts += [(at, font < len(fonts) and fonts[font].escapement == _SUPERSCRIPT) for at, font in runs]
     pieces = pairwise([*starts, (len(text), False)])
     return lift_marks((text[start:end], is_raised) for (start, is_raised), (end, _) in pieces)
 

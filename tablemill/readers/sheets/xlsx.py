@@ -4,31 +4,36 @@ from __future__ import annotations
 
 import posixpath
 import re
-from datetime import datetime, time
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from tablemill.core.errors import DocumentError, Reason
-from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
-from tablemill.readers.sheets.cells import Area, SheetCells
+from tablemill.core.errors import DocumentError
+from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, SUMMED, Grid
+from tablemill.readers.package import Element, Package, real, whole
+from tablemill.readers.sheets.addresses import area_of, column_of, is_total
+from tablemill.readers.sheets.cells import SheetCells
 from tablemill.readers.sheets.contents import (
     INDENT_LEVEL_EMS,
     Content,
     Look,
-    is_shade,
     lift_marks,
+    shading,
     text_content,
 )
-from tablemill.readers.sheets.date_formats import to_serial
-from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, text_shown
-from tablemill.readers.sheets.package import Element, Package
+from tablemill.readers.sheets.date_formats import serial_of
+from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, number_of, text_shown
 from tablemill.readers.sheets.workbook import Workbook
 
 REMEMBERED_CELLS = 2**16
 _ALIGNMENTS = {"center": CENTRED, "centerContinuous": CENTRED, "right": RIGHT}
 _ESCAPE = re.compile(r"_x([0-9A-Ca-cE-Fe-f][0-9A-Fa-f]{3})_")  # surrogates, which begin with D, are no text
 _DIGITS = "0123456789"
+_TRUE = ("1", "true")
 _PLAIN = (Look(), "General")
+
+
+_Value = str | tuple[str, str]  # rich text comes with its footnote marks
 
 
 class _Relation(NamedTuple):
@@ -38,18 +43,14 @@ class _Relation(NamedTuple):
 
 def open_xlsx(package: Package) -> Workbook:
     path = _target_of_kind(_relations(package, ""), "officeDocument") or "xl/workbook.xml"
-    if path.endswith(".bin"):
-        raise DocumentError("unsupported", "a binary workbook (XLSB): save it as XLSX")
     if path not in package or not (root := package.tree(path)).tag.endswith("}workbook"):
         raise DocumentError("unsupported", "an office document that is not a workbook")
     book, relations = Workbook("xlsx"), _relations(package, path)
-    properties = root.find("{*}workbookPr")
-    from_1904 = properties is not None and properties.get("date1904") in ("1", "true")
-    reader = _SheetReader(package, book, relations, from_1904)
+    reader = _SheetReader(package, book, root, relations)
     for sheet in root.iterfind("{*}sheets/{*}sheet"):
         relation = relations.get(_relation_id(sheet))
         if sheet.get("state", "visible") != "visible":
-            book.hidden_count += 1
+            book.hidden["sheet"] += 1
         elif relation and relation.kind == "worksheet":
             book.sheets.append((sheet.get("name"), partial(reader.read, relation.target)))
     return book
@@ -58,81 +59,120 @@ def open_xlsx(package: Package) -> Workbook:
 class _SheetReader:
     """Holds what a workbook's sheets share: strings, formats and the start of the calendar."""
 
-    def __init__(self, package: Package, book: Workbook, relations: dict[str, _Relation], from_1904: bool):
-        self.package, self.book, self.from_1904 = package, book, from_1904
+    def __init__(self, package: Package, book: Workbook, root: Element, relations: dict[str, _Relation]):
+        self.package, self.book = package, book
+        self.from_1904 = any(each.get("date1904") in _TRUE for each in root.iterchildren("{*}workbookPr"))
+        # A program that does not calculate asks Excel to, and may store 0 for each result until then.
+        self.awaits_results = any(
+            each.get("fullCalcOnLoad") in _TRUE for each in root.iterchildren("{*}calcPr")
+        )
         styles, strings = (_target_of_kind(relations, kind) for kind in ("styles", "sharedStrings"))
         self.formats = _cell_formats(package.tree(styles)) if styles in package else {}
         self.strings = list(map(_rich_text, package.stream(strings, "{*}si"))) if strings in package else []
 
     def read(self, path: str) -> Grid:
-        cells, links = SheetCells(), {}
-        content = lru_cache(REMEMBERED_CELLS)(self._content)
-        row, uncomputed = -1, 0
-        for element in self.package.stream(path, "{*}row", "{*}mergeCell", "{*}hyperlink"):
+        cells, links = SheetCells(self.book), {}
+        rows = _Rows(cells, lru_cache(REMEMBERED_CELLS)(self._content), self.awaits_results)
+        for element in self.package.stream(path, "{*}row", "{*}col", "{*}mergeCell", "{*}hyperlink"):
             tag = element.tag
-            if tag.endswith("mergeCell"):
-                cells.merges.append(_area(element.get("ref")))
-            elif tag.endswith("hyperlink"):
-                links[_area(element.get("ref"))[:2]] = _relation_id(element)
-            else:
-                row, column = int(element.get("r", row + 2)) - 1, -1
-                before = len(cells.contents)
-                for cell in element:
-                    reference = cell.get("r")
-                    column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
-                    if not len(cell):
-                        continue
-                    kind, value = cell.get("t"), _value(cell)
-                    if value:
-                        cells.add(row, column, content(kind, value, cell.get("s", "0")))
-                    elif kind != "str" and cell[0].tag.endswith("}f"):
-                        uncomputed += 1
-                self.book.count_cells(len(cells.contents) - before)
-        if uncomputed:
-            self.book.losses.append(
-                Reason(
-                    "uncomputed",
-                    f"{uncomputed} formulas have no stored result; open the workbook and save it",
-                )
-            )
+            if tag.endswith("row"):
+                rows.add(element)
+            elif tag.endswith("col"):
+                if element.get("hidden") in _TRUE or element.get("width") == "0":
+                    cells.hidden_columns.append(
+                        (whole(element.get("min", 1)) - 1, whole(element.get("max", 0)))
+                    )
+            elif area := area_of(element.get("ref", "")):
+                if tag.endswith("mergeCell"):
+                    cells.merges.append(area)
+                else:
+                    links[area[:2]] = _relation_id(element)
+        rows.finish()
         targets = _relations(self.package, path) if links else {}
         cells.links = {place: targets[link].target for place, link in links.items() if link in targets}
         return cells.to_grid()
 
-    def _content(self, kind: str | None, value: str | tuple[str, str], format_id: str) -> Content:
+    def _content(self, kind: str | None, value: _Value, format_id: str) -> Content:
         look, code = self.formats.get(format_id, _PLAIN)
         if isinstance(value, tuple):
             text, marks = value
         elif kind == "s":
-            text, marks = self.strings[int(value)]
+            if (position := whole(value)) >= len(self.strings):
+                raise DocumentError("corrupt", "a cell's text is missing from the workbook")
+            text, marks = self.strings[position]
         elif kind == "b":
             return text_content("FALSE" if value in ("0", "false") else "TRUE", look)
+        elif (number := self._number(kind, value)) is not None:
+            return number_content(number, code, look, self.from_1904)
         else:
-            try:
-                return number_content(self._number(kind, value), code, look, self.from_1904)
-            except ValueError:
-                text, marks = _unescaped(value), ""
+            text, marks = _unescaped(value), ""
         return text_content(text_shown(text, code), look, marks)
 
-    def _number(self, kind: str | None, value: str) -> float:
+    def _number(self, kind: str | None, value: str) -> float | None:
         if kind == "d":
-            if "-" not in value:
-                moment = time.fromisoformat(value)
-                return (moment.hour * 3600 + moment.minute * 60 + moment.second) / 86400
-            return to_serial(datetime.fromisoformat(value), self.from_1904)
-        if kind in (None, "n"):
-            return float(value)
-        raise ValueError("text or an error")
+            return serial_of(value, self.from_1904)
+        return number_of(value) if kind in (None, "n") else None
 
 
-def _value(cell: Element) -> str | tuple[str, str] | None:
-    for child in cell:
-        tag = child.tag
-        if tag.endswith("}v") and child.text:
-            return str(child.text)
-        if tag.endswith("}is"):
-            return _rich_text(child)
-    return None
+class _Rows:
+    """Takes one sheet's rows into its cells."""
+
+    def __init__(
+        self, cells: SheetCells, content: Callable[[str | None, _Value, str], Content], awaits_results: bool
+    ) -> None:
+        self.cells, self.content, self.awaits_results = cells, content, awaits_results
+        self.row = -1
+        self.shared_totals: dict[str | None, bool] = {}  # a shared formula is spelt out only once
+        self.zeros: list[tuple[int, int, Content]] = []  # results that may be mere placeholders
+        self.computed_columns: set[int] = set()
+
+    def add(self, element: Element) -> None:
+        row = self.row = whole(element.get("r", self.row + 2)) - 1
+        cells, content, column = self.cells, self.content, -1
+        if element.get("hidden") in _TRUE or element.get("ht") == "0":
+            cells.hidden_rows.append((row, row + 1))
+        namespace, before = element.tag.removesuffix("row"), len(cells.contents)
+        value_tag, string_tag, formula_tag = namespace + "v", namespace + "is", namespace + "f"
+        for cell in element:
+            reference = cell.get("r")
+            column = column_of(reference.rstrip(_DIGITS)) if reference else column + 1
+            value = formula = None
+            for child in cell[:]:  # a slice costs less than an iterator
+                if (tag := child.tag) == value_tag:
+                    value = child.text or value
+                elif tag == string_tag:
+                    value = _rich_text(child)
+                elif tag == formula_tag:
+                    formula = child
+            if formula is not None:
+                self._add_result(cell, column, formula, value)
+            elif value:
+                cells.add(row, column, content(cell.get("t"), value, cell.get("s", "0")))
+        cells.book.count_cells(len(cells.contents) - before)
+
+    def _add_result(self, cell: Element, column: int, formula: Element, value: _Value | None) -> None:
+        if formula.text:
+            self.shared_totals[formula.get("si")] = is_total(formula.text, self.row, column)
+        if not value:
+            self.cells.book.uncomputed += cell.get("t") != "str"  # whose result may be the empty text
+            return
+        content = self.content(cell.get("t"), value, cell.get("s", "0"))
+        if self.shared_totals.get(formula.get("si")):
+            content = content.styled(SUMMED)
+        if self.awaits_results and value == "0" and cell.get("t") in (None, "n"):
+            self.cells.book.count_cells(1)
+            self.zeros.append((self.row, column, content))
+        else:
+            self.computed_columns.add(column)
+            self.cells.add(self.row, column, content)
+
+    def finish(self) -> None:
+        """A result of 0 is believed where another formula of its column has a true result."""
+        for row, column, content in self.zeros:
+            if column in self.computed_columns:
+                self.cells.add(row, column, content)
+            else:
+                self.cells.book.uncomputed += 1
 
 
 def _rich_text(item: Element) -> tuple[str, str]:
@@ -148,21 +188,6 @@ def _rich_text(item: Element) -> tuple[str, str]:
 
 def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
-
-
-@lru_cache(2**14)
-def _column(letters: str) -> int:
-    number = 0
-    for letter in letters.strip("$").upper():
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number - 1
-
-
-def _area(reference: str) -> Area:
-    corners = [(corner.rstrip(_DIGITS), corner) for corner in reference.split(":")]
-    rows = [int(corner[len(letters) :] or 1) - 1 for letters, corner in corners]
-    columns = [_column(letters) for letters, _ in corners]
-    return Area(min(rows), min(columns), max(rows) + 1, max(columns) + 1)
 
 
 def _relations(package: Package, part: str) -> dict[str, _Relation]:
@@ -198,7 +223,7 @@ def _cell_formats(styles: Element) -> dict[str, tuple[Look, str]]:
         style = sum(of_id.get(entry.get(name + "Id"), 0) for name, of_id in bits.items())
         alignment: Element = next(entry.iterchildren("{*}alignment"), {})
         style |= _ALIGNMENTS.get(alignment.get("horizontal"), 0)
-        indent = 0 if style & RIGHT else float(alignment.get("indent", 0)) * INDENT_LEVEL_EMS
+        indent = 0 if style & RIGHT else whole(alignment.get("indent", 0)) * INDENT_LEVEL_EMS
         formats[str(position)] = Look(style, indent), codes.get(entry.get("numFmtId"), "General")
     return formats
 
@@ -212,6 +237,6 @@ def _fill_style(fill: Element) -> int:
     if colour is None:
         return 0
     if rgb := colour.get("rgb"):
-        return SHADED * is_shade(*int(rgb[-6:], 16).to_bytes(3))
+        return shading(rgb)
     is_white = colour.get("theme") == "0" or colour.get("indexed") in ("1", "9", "64", "65")
-    return 0 if is_white and not float(colour.get("tint", 0)) else SHADED
+    return 0 if is_white and not real(colour.get("tint", 0)) else SHADED
