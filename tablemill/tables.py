@@ -10,6 +10,7 @@ from itertools import chain, islice
 import numpy as np
 
 from tablemill.core.errors import TablemillError
+from tablemill.core.limits import clipped, clipped_lines
 from tablemill.core.reading import Reading
 from tablemill.core.table import Facts, Paths, Role, Table, Values
 from tablemill.labels import LabelModel
@@ -89,8 +90,8 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         column_paths=Paths(structure.column_paths, naming.columns, structure.column_of_cell),
         values=values,
         facts=Facts.none(len(grid)),
-        title=grid.caption or " ".join(titles) or grid.heading,
-        notes=notes + grid.notes,
+        title=grid.caption or clipped(" ".join(titles)) or grid.heading,
+        notes=clipped_lines(notes) + grid.notes,
         table_type=naming.table_type,
         unmatched=naming.unmatched,
         disputes=naming.disputes,

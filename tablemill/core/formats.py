@@ -7,6 +7,7 @@ import re
 
 READERS = {
     "html": "tablemill.readers.html",
+    "mhtml": "tablemill.readers.mhtml",
     "pdf": "tablemill.readers.pages",
     "sheets": "tablemill.readers.sheets",
 }
@@ -15,6 +16,7 @@ HEAD_BYTES = 8192
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 SEPARATORS = ",;\t|"
+COMMENT_MARKS = ("#", "//", "%")
 
 _PDF = re.compile(rb"%PDF-\d")
 _PDF_HEADER_REACH = 1024  # viewers allow this much junk before the header
@@ -34,6 +36,8 @@ _WIDE_MARKS = (  # UTF-32 first, as its mark begins with that of UTF-16
 _CONTROLS = bytes([*range(1, 9), *range(14, 26), *range(28, 32)])
 _MAX_CONTROL_SHARE = 0.02  # compressed bytes have 0.09, and text next to none
 
+_HEADER_LINES = re.compile(rb"(?:[\w-]+:.*+\n(?:[ \t].*+\n)*+){2,}+")
+_MIME_PAGE = re.compile(rb"^content-type:\s*(?:multipart/|text/html)", re.I | re.M)
 _FIRST_TAG = re.compile(rb"(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)", re.I | re.S)
 _XML_ROOTS = frozenset([b"svg", b"rss", b"feed", b"rdf:rdf", b"urlset", b"sitemapindex"])
 _HTML_TAG = re.compile(
@@ -44,6 +48,7 @@ _CODE_START = re.compile(
     rb"""/[*/]|\{\s*["'}]|\[\s*[\[{\]]|\[\s*(?:"[^"]*"|[\d.-]+)\s*,|[;(!]+\s*function\b|["']use strict"""
     rb"|@(?:charset|import|media|font-face)\b|#!/|(?:var|let|const)\s+[\w$]+\s*[=,;]"
 )
+_COMMENT = re.compile(rb"(?:(?:#(?!!/)|//|%)[^\r\n]*+\s*+)*+")
 _QUOTED = re.compile(rb'"[^"]*"')
 _CODE_SIGN = re.compile(rb"\)\s*[{;]|[;}]\s*}|\{\s*[\r\n]|\{[\w-]+:|=>|==[= ]")
 _BYTES_PER_CODE_SIGN = 300  # scripts and style sheets have one in every 100 bytes or so
@@ -64,6 +69,8 @@ def sniff(data: bytes) -> str | None:
     text = _narrowed(head).strip()
     if _HTML_TAG.match(text):
         return "html"
+    if (headers := _HEADER_LINES.match(text)) and _MIME_PAGE.search(headers[0]):
+        return "mhtml"
     if len(text) - len(text.translate(None, _CONTROLS)) > _MAX_CONTROL_SHARE * len(text) + 1:
         return None
     return _markup_family(text) if text.startswith(b"<") else _plain_family(text)
@@ -96,8 +103,11 @@ def _markup_family(text: bytes) -> str | None:
 
 
 def _plain_family(text: bytes) -> str | None:
-    if _CODE_START.match(text):
+    uncommented = _COMMENT.sub(b"", text, 1)
+    if _CODE_START.match(uncommented):
         return None
+    if len(text) - len(uncommented) > HEAD_BYTES // 2:
+        return "sheets"  # little but comment so far, and the reader will tell if rows follow
     bare = _QUOTED.sub(b"", text)  # a field of CSV, or a string in a script, may hold markup
     if _PAGE_TAG.search(bare):  # after a server's warning, say
         return "html"

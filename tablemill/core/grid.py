@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from tablemill.core.columns import LARGE_CELLS, PackedTexts, Sparse, compact, constant, is_constant, take
 from tablemill.core.errors import Reason
 
 Ints = NDArray[np.int32]
@@ -63,6 +64,7 @@ class Grid:
     """A table's non-empty cells as parallel columns, by row and then by column.
 
     Cells do not overlap. Empty rows and columns may be left in: the structure step reads and removes them.
+    Once read, a large grid has its columns in the compact forms of columns.py: to change one, copy it.
     """
 
     rows: Ints = _column("row", 0, np.int32)
@@ -107,6 +109,26 @@ class Grid:
         return cls(**given)
 
     @classmethod
+    def from_packed(cls, texts: PackedTexts, **given: Any) -> Grid:
+        """As `from_columns`, but a large grid is compact from the start."""
+        count = len(texts)
+        if count < LARGE_CELLS:
+            return cls.from_columns(texts[:], **{name: column.copy() for name, column in given.items()})
+        unused: dict[str, Any] = {
+            name: Sparse(count, default) if kind is None else constant(count, default, kind)
+            for name, default, kind in COLUMNS
+        }
+        return cls(**unused | given | {"texts": texts})
+
+    def compacted(self) -> Grid:
+        if len(self) < LARGE_CELLS:
+            return self
+        others = {
+            name: compact(getattr(self, name), default) for name, default, _ in COLUMNS if name != "texts"
+        }
+        return replace(self, **others | {"texts": PackedTexts.of(self.texts)})
+
+    @classmethod
     def from_cells(cls, cells: Sequence[tuple[Any, ...]], **about: Any) -> Grid:
         """`cells` are in order, and each has the same first few fields of GridCell."""
         parts = list(zip(*cells, strict=True)) or [()] * len(COLUMNS)
@@ -127,7 +149,8 @@ class Grid:
         """Arrays go as bare bytes: numpy's own pickling costs more than all the rest of a small grid."""
         state = list(_ALL_FIELDS(self))
         for index, kind in _ARRAYS:
-            state[index] = bytearray(state[index].astype(kind, copy=False).data)
+            array = state[index].astype(kind, copy=False)
+            state[index] = (len(array), array[0]) if is_constant(array) else bytearray(array.data)
         return _unpickle, (state,)
 
     def __len__(self) -> int:
@@ -143,11 +166,7 @@ class Grid:
 
     def take(self, indexes: NDArray[np.integer]) -> Grid:
         """A copy with only these cells, which keep their positions."""
-        chosen = indexes.tolist()
-        taken: dict[str, Any] = {}
-        for name, _, kind in COLUMNS:
-            column = getattr(self, name)
-            taken[name] = [column[i] for i in chosen] if kind is None else column[indexes]
+        taken: dict[str, Any] = {name: take(getattr(self, name), indexes) for name, _, _ in COLUMNS}
         return replace(self, **taken)
 
     def slots(self) -> Ints:
@@ -173,7 +192,8 @@ def _largest(ends: Ints) -> int:
 
 def _unpickle(state: list[Any]) -> Grid:
     for index, kind in _ARRAYS:
-        state[index] = np.frombuffer(state[index], kind)
+        held = state[index]
+        state[index] = constant(held[0], held[1], kind) if type(held) is tuple else np.frombuffer(held, kind)
     return Grid(*state)
 
 

@@ -1,15 +1,30 @@
 """Limits that hold for a document of any format. Each is well above what real files need."""
 
+from itertools import accumulate
+
 from tablemill.core.errors import DocumentError
 
 MAX_DOCUMENT_BYTES = 256 * 2**20
 MAX_SLOTS = 20_000_000  # rows times columns, over all of a document's tables
 # A label is repeated for every cell that it governs, so a small document can ask for a huge output.
 MAX_EXPANDED_BYTES = 8 * 2**30
+# BigQuery's guide to loading Parquet asks for rows of at most 50 MB. A cell's row holds its own text, marks
+# and link and up to 20 labels, at up to 4 bytes a character, which comes to half of that.
+MAX_CELL_CHARACTERS = 250_000
+MAX_NOTES_CHARACTERS = 2_000_000  # of the lines around one table, which stand together in its row
 
 # These two hold where a document is read in a child process: see workers/child.py.
 MAX_SECONDS = 120.0  # of CPU time
 MAX_MEMORY_MIB = 1536  # with its parent, a worker then fits in 2 GB
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= MAX_CELL_CHARACTERS else text[: MAX_CELL_CHARACTERS - 1] + "…"
+
+
+def clipped_lines(texts: list[str]) -> list[str]:
+    totals = accumulate(min(len(text), MAX_CELL_CHARACTERS) + 1 for text in texts)
+    return [clipped(text) for text, total in zip(texts, totals, strict=True) if total <= MAX_NOTES_CHARACTERS]
 
 
 def check_size(size: int) -> None:

@@ -45,5 +45,6 @@ class Reading:
     losses: list[Reason] = field(default_factory=list)  # what could not be read; any makes it `partial`
     remarks: list[Reason] = field(default_factory=list)  # what was left out on purpose, or why none is found
     language: str = ""  # a BCP 47 tag, where the document states one
+    decimal_mark: str = ""  # that which the format suggests, as the semicolons of a CSV do a comma
     page_count: int | None = None
     pages_without_text: int | None = None

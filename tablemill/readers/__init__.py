@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from tablemill.core.errors import DocumentError
+from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.formats import READERS, sniff
 from tablemill.core.limits import check_size, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
+from tablemill.readers.clipping import clip_texts
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
@@ -21,4 +22,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     # Imported on first use, so that one format's libraries do not slow the start for another.
     reading: Reading = import_module(READERS[family]).read(source, options)
     check_slots(sum(grid.row_count * grid.column_count for grid in reading.grids))
+    if cut := sum(map(clip_texts, reading.grids)):
+        reading.losses.append(Reason("too_large", f"texts cut short, to fit a row of the output ({cut:,})"))
+    reading.grids = [grid.compacted() for grid in reading.grids]
     return reading

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,13 +65,81 @@ def test_footnotes_with_their_marks_in_a_column_are_notes():
     assert grid.notes == ["1 Counted at the end of the season"]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@pytest.mark.parametrize(
+    ("lower", "corner"),
+    [
+        ("Orchard,Apples,Plums\nBeck,12,34\n", "Orchard"),
+        (VANS, "Van"),
+        ("Deliveries\nvan,trips,miles,fuel\nBlue,61,2410,30\n", "Deliveries"),
+        ("Deliveries\nVan,Trips\nBlue,61\n", "Deliveries"),
+    ],
+)
+def test_another_header_begins_a_table_without_a_gap(lower, corner):
+    reading = read(Source(f"{FRUIT}Hill,1,2\n{lower}".encode()), ReadOptions())
+    assert [grid.texts[0] for grid in reading.grids] == ["Orchard", corner]
+    assert (reading.grids[0].texts[-1], reading.losses) == ("2", [])
+
+
+@pytest.mark.parametrize("record", ["Beck,closed,pending", "Beck,Closed,Closed", "South\nBeck,n/a,none"])
+def test_a_record_of_words_amid_figures_begins_no_table(record):
+    assert corners(f"{FRUIT}{record}\nHill,1,2\n") == [("Orchard", "2")]
+
+
+@pytest.mark.parametrize("gap", ["", "\n\n"])
+def test_tables_of_text_with_other_widths_need_no_padding(gap):
+    rooms = "Rooms\nRoom,Day,Night\nHall,Yes,Yes\nLoft,Yes,No\nBarn,No,No\n"
+    meals = "Meals\nMeal,Vegan,Hot,Late\nSoup,Yes,Yes,No\nPie,No,Yes,No\nTart,No,No,Yes\n"
+    assert corners(rooms + gap + meals) == [("Rooms", "No"), ("Meals", "Yes")]
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        ["Fuel,7", ",", ",", "Rent,9", ",", ","],
+        ["Fuel,7", "Rent,9", "Post,", ",", ",4", ","],
+        [",", ",", "Fuel,7", "Rent,", ",", ","],
+    ],
+)
+def test_an_empty_column_does_not_split_a_sparse_ledger(sides):
+    rows = [
+        f"Payee {name},{n}.50,,{side}" for n, (name, side) in enumerate(zip("ABCDEF", sides, strict=True))
+    ]
+    (grid,) = tables("\n".join(["Payee,Paid,,Use,Refund", *rows]))
+    assert grid.texts[:4] == ["Payee", "Paid", "Use", "Refund"]
+
+
+def test_the_lines_above_a_table_are_its_context():
+    first, second = tables(f"Harvest\n\nIn tonnes\n\n{FRUIT}\nDeliveries\n\n{VANS}")
+    assert (first.context, second.context) == (["Harvest", "In tonnes"], ["Deliveries"])
+
+
+SHAPES = st.tuples(st.integers(2, 5), st.integers(2, 4), st.integers(0, 2), st.booleans())
+
+
+@given(st.lists(SHAPES, min_size=1, max_size=4))
+def test_stacked_tables_of_any_shape_come_back_one_by_one(shapes):
+    lines, expected = [], []
+    for name, (height, width, gap, is_titled) in zip("ABCD", shapes, strict=False):
+        rows = [[f"Head {name}{letter}" for letter in "vwxyz"[: width + 1]]]
+        rows += [
+            [f"Row {name}{'x' * n}", *(f"{n}{column}.5" for column in range(width))] for n in range(height)
+        ]
+        lines += [""] * gap + [f"About {name}"] * is_titled + [",".join(row) for row in rows]
+        expected.append([f"About {name}"] * is_titled + [text for row in rows for text in row])
+    assert [grid.texts for grid in tables("\n".join(lines))] == expected
+
+
+@settings(max_examples=300)
 @given(st.dictionaries(st.tuples(st.integers(0, 11), st.integers(0, 6)), st.sampled_from("nwp"), max_size=50))
 def test_every_cell_is_in_one_table_caption_or_note(kinds):
+    kinds |= {
+        (row, column): "n" if row > 14 and column else "w" for row in (14, 15, 16) for column in (0, 1, 2)
+    }
     spelling = {"n": "{}", "w": "Name{}", "p": "Note: a long remark {}"}
     cells = [
         GridCell(*place, spelling[kinds[place]].format(100 + n)) for n, place in enumerate(sorted(kinds))
     ]
     found = find_tables(Grid.from_cells(cells))
     text = " ".join(part for grid in found for part in (*grid.texts, grid.caption, *grid.notes))
-    assert not found or all(text.count(str(100 + n)) == 1 for n in range(len(cells)))
+    assert [text.count(str(100 + n)) for n in range(len(cells))] == [1] * len(cells)
+    assert any(cells[-1].text in grid.texts for grid in found)

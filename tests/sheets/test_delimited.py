@@ -100,3 +100,51 @@ def test_commas_in_names_and_numbers_do_not_split_a_semicolon_file():
 def test_figures_on_two_lines_of_a_field_are_not_one_number():
     (table,) = extract(b'Name,Count\nAsh,"12\n345"\nElm,67 890\nOak,9\n')
     assert [cell.number for cell in table.cells() if cell.role == "data"] == [None, 67890, 9]
+
+
+def test_a_code_written_as_a_formula_is_its_text():
+    (table,) = extract(b'Part,Bin,Stock\nHinge,="007",12\nLatch,"=""012""",85\nBolt,="A""1",=1+1\n')
+    data = [(cell.text, cell.number) for cell in table.cells() if cell.role == "data"]
+    assert data == [("007", None), ("12", 12), ("012", None), ("85", 85), ('A"1', None), ("=1+1", None)]
+
+
+GAUGES = [["Gauge", "Level", "Flow"], ["Weir", "59", "63"], ["Ford", "88", "7"], ["Mill", "19", "67"]]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("count", [8, 400])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# Surveyed in {}",
+        "# Surveyed in {}, by the county, with a staff",
+        "// Surveyed in {}, and checked",
+        "The river was surveyed again in {}, by two officers of the county, and found as before.",
+    ],
+)
+def test_a_long_comment_is_kept_whole_and_is_no_part_of_the_table(line, count, separator):
+    comment = [line.format(1600 + n) for n in range(count)]
+    data = (
+        "\n".join(comment) + "\n" + written(GAUGES, delimiter=separator) + "# The end, at last\n"
+    ).encode()
+    assert rows_read(data) == GAUGES
+    (table,) = extract(data)
+    assert [table.title, *table.notes] == [*comment, "# The end, at last"]
+
+
+@pytest.mark.parametrize("corner", ["#", "# Gauge", "% of peak"])
+def test_a_header_may_begin_with_a_comment_mark(corner):
+    rows = [[corner, "Level", "Flow"], *GAUGES[1:], ["# of floods", "2", "3"]]
+    assert rows_read(written(rows).encode()) == rows
+
+
+def test_cells_know_their_place_in_the_sheet():
+    (table,) = extract(b"Flows\n\n\n\n\n,Gauge,Level\n,Weir,59\n,Ford,88\n")
+    assert {cell.text: cell.address for cell in table.cells()}["88"] == "C8"
+
+
+def test_semicolons_suggest_a_decimal_comma():
+    marks = [
+        read(Source(written(GAUGES, delimiter=each).encode()), ReadOptions()).decimal_mark for each in ";,"
+    ]
+    assert marks == [",", ""]

@@ -14,7 +14,7 @@ from tablemill.readers.sheets.workbook import Workbook
 def read(source: Source, options: ReadOptions) -> Reading:
     started = time.monotonic()
     book = open_workbook(source)
-    reading = Reading(book.format)
+    reading = Reading(book.format, decimal_mark=book.decimal_mark)
     for position, (name, load) in enumerate(book.sheets):
         if position and options.seconds is not None and time.monotonic() - started > options.seconds:
             book.losses.append(Reason("too_slow", f"stopped after {position} of {len(book.sheets)} sheets"))

@@ -7,34 +7,37 @@ what lies beyond it has a header, or a stub, of its own.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tablemill.core.grid import Grid
 from tablemill.readers.sheets.framing import as_table, texts_of
 from tablemill.readers.sheets.lines import (
     HEAD_LINES,
-    MAX_PREAMBLE_LINES,
     MAX_TITLE_LINES,
     SAMPLE_LINES,
     Block,
     Line,
+    figure_cells,
     is_word,
     is_year,
 )
+from tablemill.readers.sheets.touching import touching_tables
 
 CUTTING_ROUNDS = 2  # stacked, side by side, and each once more within the pieces
 MIN_SHARED_ROWS = 0.7  # two sides of one table have about the same rows
-MIN_SHARED_HEADINGS = 3  # fewer may recur in a row of data
 
 
 def find_tables(sheet: Grid) -> list[Grid]:
     """Text that belongs to no table is kept among the notes of the one before it."""
-    blocks = [Block(sheet, np.arange(len(sheet)))] if len(sheet) else []
+    blocks = [Block(sheet, np.arange(len(sheet), dtype=np.int32))] if len(sheet) else []
+    figures = figure_cells(sheet.texts)
     for _ in range(CUTTING_ROUNDS):
-        pieces = [piece for block in blocks for row in _stacked(block) for piece in _side_by_side(row)]
+        pieces = [
+            piece for block in blocks for row in _stacked(block, figures) for piece in _side_by_side(row)
+        ]
         if len(pieces) == len(blocks):
             break
         blocks = pieces
@@ -50,7 +53,7 @@ def find_tables(sheet: Grid) -> list[Grid]:
     return tables
 
 
-def _stacked(block: Block) -> list[Block]:
+def _stacked(block: Block, figures: NDArray[np.bool_]) -> list[Block]:
     gaps = block.after_gaps()
     wide = np.flatnonzero(block.widths > 1)
     cuts, header = [0], None
@@ -71,32 +74,10 @@ def _stacked(block: Block) -> list[Block]:
             cuts.append(_title_start(block, gaps, above, below))
     parts = [block.part(start, end) for start, end in pairwise([*cuts, len(block)])]
     return [
-        part.part(*bounds) for part in parts for bounds in pairwise([0, *_changed_headers(part), len(part)])
+        part.part(*bounds)
+        for part in parts
+        for bounds in pairwise([0, *touching_tables(part, figures), len(part)])
     ]
-
-
-def _changed_headers(block: Block) -> Iterator[int]:
-    """Lines that are the header again with its columns moved, as where files were joined."""
-    top = int(np.argmax(block.widths[:MAX_PREAMBLE_LINES] >= MIN_SHARED_HEADINGS))
-    header = block[top]
-    if header.has_values() or len(header.texts) < MIN_SHARED_HEADINGS:
-        return
-    for position, cell in enumerate(block.cells[block.starts[top + 1 : -2]].tolist(), top + 1):
-        if block.sheet.texts[cell] in header.texts and _rearranges(block[position], header):
-            above = block.lines(max(position - HEAD_LINES, top), position)
-            if block[position + 1].has_values() and any(map(Line.has_values, above)):
-                header = block[position]
-                yield position
-
-
-def _rearranges(line: Line, header: Line) -> bool:
-    shared = set(line.texts) & set(header.texts)
-    places, known = (dict(zip(each.texts, each.columns, strict=True)) for each in (line, header))
-    return (
-        len(shared) >= max(MIN_SHARED_HEADINGS, len(line.texts) / 2)
-        and any(places[text] != known[text] for text in shared)
-        and not line.has_values()
-    )
 
 
 def _is_period_header(block: Block, above: int, below: int) -> bool:
@@ -188,7 +169,7 @@ def _stand_apart(left: Block, right: Block) -> bool:
     left_rows, right_rows = left.rows[left_wide], right.rows[right_wide]
     if np.isin(right.rows, left.rows).mean() < 1 - MIN_SHARED_ROWS:
         return True
-    if len(right_wide) < 2:
+    if len(right_wide) < 2 or _is_sparse_part(left, right):
         return False
     left_lines = [left[line] for line in left_wide[:SAMPLE_LINES]]
     right_lines = [right[line] for line in right_wide[:SAMPLE_LINES]]
@@ -204,6 +185,16 @@ def _stand_apart(left: Block, right: Block) -> bool:
     shared = len(np.intersect1d(left_rows, right_rows)) / max(len(left_rows), len(right_rows))
     overhangs = right_rows[0] < left.rows[0] - 1 or right_rows[-1] > left.rows[-1] + 1
     return bool(has_names and is_solid and (shared < MIN_SHARED_ROWS or overhangs))
+
+
+def _is_sparse_part(left: Block, right: Block) -> bool:
+    """Columns headed in the same row as those on the left, and filled here and there in their rows."""
+    tops = [side.rows[np.argmax(side.widths > 1)] for side in (left, right)]
+    rows = right.rows[right.rows >= tops[1]]
+    beside = np.count_nonzero((left.rows >= rows[0]) & (left.rows <= rows[-1]))
+    filled = right.widths[-len(rows) :]
+    is_sparse = len(rows) < beside or filled[1:].mean() <= MIN_SHARED_ROWS * filled[0]
+    return bool(tops[0] == tops[1] and is_sparse and np.isin(rows, left.rows).all())
 
 
 def _is_stub_and_values(lines: list[Line]) -> bool:

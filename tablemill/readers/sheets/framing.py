@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tablemill.core.formats import COMMENT_MARKS
 from tablemill.core.grid import Grid, Ints
 from tablemill.readers.sheets.lines import (
     HEAD_LINES,
@@ -18,12 +19,13 @@ from tablemill.readers.sheets.lines import (
 )
 
 MIN_VALUE_SHARE = 0.7  # of the lines of a table that has one column
+MAX_CONTEXT_LINES = 8  # more would be a comment on the file, and not lead into the table
 MAX_KEPT_GAP = 2  # empty rows or columns; more would say nothing more, and cost memory
 
 
 def as_table(block: Block) -> Grid | None:
     """None for a block of prose. Only what a gap sets apart becomes caption and notes."""
-    wide = np.flatnonzero(block.widths > 1).tolist()
+    wide = np.flatnonzero(block.widths > 1).data
     first = next((line for line in wide if not block[line].is_prose()), None)
     if first is None:
         return _column_of_values(block)
@@ -37,16 +39,31 @@ def as_table(block: Block) -> Grid | None:
     if start is None:
         margin = block[first].columns[0] + 1
         titled = (gap for gap in reversed(gaps) if gap <= first and block[gap - 1].columns[0] <= margin)
-        start = next(titled, 0)
+        start = _after_comment(block, next(titled, 0), first)
     end = next((gap for gap in gaps if gap > last and _only_notes(block, gap)), len(block))
+    if last + 1 < end and _is_comment(block[last + 1]) and _only_notes(block, last + 1):
+        end = last + 1
     if end - start < 2:
         return None
     above = block.lines(0, start)
     grid = _cut(block.part(start, end))
-    title_end = min(MAX_TITLE_LINES, start, *gaps[:1], *wide[:1])
+    is_long = min(start, *gaps[:1], *wide[:1]) > HEAD_LINES  # a comment, whose first line is its title
+    title_end = 1 if is_long else min(MAX_TITLE_LINES, start, *gaps[:1], *wide[:1])
     grid.caption = " ".join(texts_of(above[:title_end]))
+    grid.context = texts_of(above[:title_end] + above[title_end:][title_end - MAX_CONTEXT_LINES :])
     grid.notes = texts_of(above[title_end:] + block.lines(end))
     return grid
+
+
+def _after_comment(block: Block, start: int, first: int) -> int:
+    """A comment, or more lines than a title has, is no part of the table even where it touches the header."""
+    lines = block.lines(max(start, first - HEAD_LINES - 1), first)
+    at_margin = all(line.columns[0] <= block[first].columns[0] for line in lines)
+    return first if lines and at_margin and (len(lines) > HEAD_LINES or _is_comment(lines[-1])) else start
+
+
+def _is_comment(line: Line) -> bool:
+    return line.texts[0].startswith(COMMENT_MARKS) and not line.texts[0].startswith(("# of ", "%"))
 
 
 def _only_notes(block: Block, start: int) -> bool:
@@ -85,16 +102,20 @@ def _cut(block: Block) -> Grid:
     grid = replace(sheet) if len(block.cells) == len(sheet) else sheet.take(block.cells)
     grid.rows, grid.row_spans = _closed_up(grid.rows, grid.row_spans)
     grid.columns, grid.column_spans = _closed_up(grid.columns, grid.column_spans)
-    grid.notes = []
+    grid.notes, grid.context, grid.doubts = [], [], list(sheet.doubts)
     return grid
 
 
 def _closed_up(starts: Ints, spans: Ints) -> tuple[Ints, Ints]:
     """Positions from 0 with long gaps shortened, and spans that stop at the last cell."""
-    starts = starts - starts.min()
-    is_used = np.bincount(starts) > 0
+    first = starts.min()
+    starts = starts - first if first else starts
+    is_used = np.zeros(starts.max() + 1, bool)
+    is_used[starts] = True
     positions = np.arange(len(is_used))
     since_used = positions - np.maximum.accumulate(np.where(is_used, positions, 0))
     moved = np.append(0, np.cumsum(since_used <= MAX_KEPT_GAP)).astype(np.int32)
+    if spans.max() == 1:
+        return starts if is_used.all() else moved[starts], spans
     ends = moved[np.minimum(starts.astype(np.int64) + spans, len(is_used))]
     return moved[starts], ends - moved[starts]

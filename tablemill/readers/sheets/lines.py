@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tablemill.core.columns import TEXTS_AT_ONCE, PackedTexts
 from tablemill.core.grid import BOLD, SHADED, Grid
 
-Indexes = NDArray[np.intp]
+Indexes = NDArray[np.integer]
 
 SAMPLE_LINES = 30
 HEAD_LINES = 6  # a table's values begin within this many lines of its first heading
@@ -26,6 +28,9 @@ _PLACEHOLDER = re.compile(r"\W*(?:[a-z]|n\W?a|nil|none|null|redacted|withheld|n\
 _MARK = re.compile(r"\W?(?:\d{1,2}|[a-zA-Z])\W?|\W{1,3}")
 _NOTE_LEAD = re.compile(r"(?:(?:foot)?notes?|sources?|key|n\.?b)\b|[*†‡]|[(\[]?\w[)\]/.]\s|\d\s", re.I)
 _MIN_NOTE_WORDS = 4
+_IS_DIGIT = np.array([bytes([code]).isdigit() for code in range(256)])
+_IS_LETTER = np.array([bytes([code]).isalpha() for code in range(256)])
+_CENTURIES = int.from_bytes(b"19"), int.from_bytes(b"20")
 
 
 class Line(NamedTuple):
@@ -72,13 +77,27 @@ def is_word(text: str) -> bool:
     return not is_value(text) and not _PLACEHOLDER.fullmatch(text)
 
 
+def figure_cells(texts: Sequence[str]) -> NDArray[np.bool_]:
+    """A quick guess at which texts are values and not years, from their first and last bytes."""
+    packed = PackedTexts.of(texts)
+    data, found = np.frombuffer(packed.data, np.uint8), [np.zeros(0, bool)]
+    for start in range(0, len(packed), TEXTS_AT_ONCE):
+        offsets = packed.offsets[start : start + TEXTS_AT_ONCE + 1]
+        first, second, last = data[offsets[:-1]], data[offsets[:-1] + 1], data[offsets[1:] - 2]
+        has_digit = _IS_DIGIT[first] | (~_IS_LETTER[first] & (_IS_DIGIT[second] | _IS_DIGIT[last]))
+        century = first.astype(np.uint16) << 8 | second
+        is_year = (np.diff(offsets) == 5) & ((century == _CENTURIES[0]) | (century == _CENTURIES[1]))
+        found.append(has_digit & ~is_year)
+    return np.concatenate(found)
+
+
 class Block:
     """Some of a sheet's cells, by non-empty row. Rows are built on demand: most are never looked at."""
 
     def __init__(self, sheet: Grid, cells: Indexes) -> None:
         self.sheet, self.cells = sheet, cells
         rows = sheet.rows[cells]
-        self.starts = np.append(np.flatnonzero(np.diff(rows, prepend=-1)), len(cells))
+        self.starts = np.concatenate([[0], (rows[1:] != rows[:-1]).nonzero()[0] + 1, [len(cells)]])
         self.rows = rows[self.starts[:-1]]
         self.widths = np.diff(self.starts)
 
@@ -101,6 +120,6 @@ class Block:
 
     def after_gaps(self) -> list[int]:
         """The lines that have an empty row above them, which no merge crosses."""
-        ends = self.sheet.rows[self.cells] + self.sheet.row_spans[self.cells]
-        reach = np.maximum.accumulate(ends)[self.starts[1:-1] - 1]
+        heights = np.maximum.reduceat(self.sheet.row_spans[self.cells], self.starts[:-1])
+        reach = np.maximum.accumulate(self.rows + heights)[:-1]
         return list((np.flatnonzero(self.rows[1:] > reach) + 1).tolist())

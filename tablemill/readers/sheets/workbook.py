@@ -19,6 +19,7 @@ class Workbook:
     uncomputed: int = 0  # formulas with no result
     losses: list[Reason] = field(default_factory=list)
     cell_count: int = 0
+    decimal_mark: str = ""
 
     def count_cells(self, more: int) -> None:
         self.cell_count += more

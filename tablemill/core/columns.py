@@ -1,0 +1,125 @@
+"""Compact forms of a large Grid's columns. Each reads as the list or array that it stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+LARGE_CELLS = 50_000  # below this, plain lists take little memory and are quicker to index
+TEXTS_AT_ONCE = 2**16  # bounds the memory of a pass over packed texts
+
+
+class PackedTexts(Sequence[str]):
+    """Texts as UTF-8, each ended by a line break, in a fifth of the memory of a list."""
+
+    def __init__(self, data: bytes, offsets: NDArray[np.int32] | None = None) -> None:
+        self.data = data
+        self.offsets = _line_offsets(data) if offsets is None else offsets  # of each text, then of the end
+        self._offset_at = self.offsets.data
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> PackedTexts:
+        if isinstance(texts, PackedTexts):
+            return texts
+        return cls("\n".join([*texts, ""]).encode(errors="replace"))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PackedTexts, (self.data,)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            start, stop, step = index.indices(len(self))
+            if step != 1:
+                return [self[each] for each in range(start, stop, step)]
+            return self.lines(start, stop).decode().split("\n")[:-1]
+        if index < 0:
+            index = range(len(self))[index]
+        return self.data[self._offset_at[index] : self._offset_at[index + 1] - 1].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        starts = range(0, len(self), TEXTS_AT_ONCE)
+        return chain.from_iterable(self[start : start + TEXTS_AT_ONCE] for start in starts)
+
+    def lines(self, start: int, stop: int) -> bytes:
+        return self.data[self._offset_at[start] : self._offset_at[min(stop, len(self))]]
+
+    def take(self, indexes: NDArray[np.integer]) -> PackedTexts:
+        import pyarrow as pa  # only a large table pays for the import
+
+        buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+        _, offsets, data = pa.Array.from_buffers(pa.binary(), len(self), buffers).take(indexes).buffers()
+        return PackedTexts(data.to_pybytes(), np.frombuffer(offsets, np.int32, len(indexes) + 1))
+
+
+def _line_offsets(data: bytes) -> NDArray[np.int32]:
+    codes, step = np.frombuffer(data, np.uint8), 16 * TEXTS_AT_ONCE
+    ends = [
+        (codes[start : start + step] == ord("\n")).nonzero()[0].astype(np.int32) + (start + 1)
+        for start in range(0, len(data), step)
+    ]
+    return np.concatenate([np.zeros(1, np.int32), *ends])
+
+
+class Sparse(Sequence[Any]):
+    """A list in which most items are the same."""
+
+    def __init__(self, length: int, usual: Any, others: Iterable[tuple[int, Any]] = ()) -> None:
+        self._places, self.usual, self.others = range(length), usual, dict(others)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(map(self.others.get, self._places[index], repeat(self.usual)))
+        return self.others.get(self._places[index], self.usual)
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        self.others[self._places[index]] = value
+
+    def __iter__(self) -> Iterator[Any]:
+        if not self.others:
+            return repeat(self.usual, len(self))
+        return map(self.others.get, self._places, repeat(self.usual))
+
+    def count(self, value: Any) -> int:
+        return list(self.others.values()).count(value) + (value == self.usual) * (
+            len(self) - len(self.others)
+        )
+
+    def take(self, indexes: NDArray[np.integer]) -> Sparse:
+        places = np.flatnonzero(np.isin(indexes, list(self.others))).tolist()
+        return Sparse(len(indexes), self.usual, ((place, self[indexes[place]]) for place in places))
+
+
+def constant(length: int, value: Any, kind: Any) -> np.ndarray:
+    """An array that takes no memory, and cannot be written to."""
+    return np.broadcast_to(np.array(value, kind), length)
+
+
+def is_constant(array: np.ndarray) -> bool:
+    return array.strides == (0,) and len(array) > 1
+
+
+def take(column: Any, indexes: NDArray[np.integer]) -> Any:
+    """Some items of a column of any form, in that form."""
+    if isinstance(column, list):
+        return [column[index] for index in indexes.tolist()]
+    if isinstance(column, np.ndarray):
+        return constant(len(indexes), column[0], column.dtype) if is_constant(column) else column[indexes]
+    return column.take(indexes) if len(indexes) else []
+
+
+def compact(column: Any, default: Any) -> Any:
+    """A column that holds nothing but its default, in no memory. Any other stays as it is."""
+    if isinstance(column, np.ndarray):
+        is_unused = is_constant(column) or not (column != default).any()
+        return constant(len(column), column[0], column.dtype) if is_unused else column
+    return Sparse(len(column), default) if column.count(default) == len(column) else column
