@@ -27,11 +27,13 @@ SEARCHED_LINES = 5000  # for the rows below a long preamble
 JUDGED_RECORDS = 200
 MIN_RUN = 3  # a header and two rows, of one width
 MIN_ROW_SHARE = 0.5  # of records that have the commonest number of fields, or else hold numbers
-MAX_CODE_SHARE = 0.5
+MAX_CODE_SHARE = 0.5  # of the records that would be rows
+MAX_STATEMENT_SHARE = 0.05  # of the other lines
 
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\1*[\r\n]+', re.I)  # Excel's convention for a first line
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"\s*[-+(]?\W?\d[\d.,/: -]*\W?")
+_PROGRAM_LINE = re.compile(r"^\s*(?:import|from|return|def|class|if|for) |\w\(|[{\[(]\s*$")
 _STATEMENT = re.compile(r"\s[-+:]?=\s|\\[a-z]+\{|^\s*(?:import|from|return|def|#|//)\s")
 
 
@@ -70,7 +72,13 @@ def _samples(lines: list[str], separators: str) -> Iterator[list[str]]:
     """Where the rows may begin: below a preamble, at the top, or else somewhere above the middle."""
     middle = len(lines) // 2 if len(lines) > 2 * SAMPLE_LINES else 0
     for start in dict.fromkeys([_first_run(lines, separators), 0, middle]):
-        yield lines[start : start + JUDGED_RECORDS]
+        if not _holds_statements(lines[:start]):
+            yield lines[start : start + JUDGED_RECORDS]
+
+
+def _holds_statements(lines: list[str]) -> bool:
+    """A program may have a few even lines in it, which do not make a table of it."""
+    return sum(1 for line in lines if _PROGRAM_LINE.search(line)) > MAX_STATEMENT_SHARE * len(lines)
 
 
 def _first_run(lines: list[str], separators: str) -> int:
@@ -129,7 +137,10 @@ def _are_rows(records: list[list[str]], split: list[list[str]], dialect: Dialect
     if numeric > 1 and numeric >= MIN_ROW_SHARE * len(records):
         return True
     in_runs = sum(length for length in _run_lengths(records) if length >= MIN_RUN)
-    if in_runs >= MIN_ROW_SHARE * len(split) and not any(map(is_spaced, split[:MIN_RUN])):
+    is_plain = not any(map(is_spaced, split[:MIN_RUN])) and not _holds_statements(
+        [each[0] for each in records]
+    )
+    if in_runs >= MIN_ROW_SHARE * len(split) and is_plain:
         return True  # several tables of other widths, or one among many notes
     if dialect.separator in ",;" and sum(map(is_spaced, split)) > len(split) / 2:  # as sentences are
         is_terse = all(len(field.split()) <= MAX_SPACED_WORDS for record in split for field in record)
