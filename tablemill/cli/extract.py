@@ -29,14 +29,14 @@ LINES_AT_ONCE = 1000
     "-o",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this .csv, .xlsx, .json, .xml or .parquet file.",
+    help="Write to this .csv, .xlsx, .json, .xml, .parquet, .md or .html file.",
 )
 @click.option(
     "--format",
     "-f",
     type=click.Choice(FORMATS),
     metavar="FORMAT",
-    help="One of those five, for standard output or any FILE.",
+    help="One of those seven, for standard output or any FILE.",
 )
 @click.option("--long", is_flag=True, help="One row for each data cell, with its labels and value.")
 @click.option("--list", "only_list", is_flag=True, help="Only list the tables, with their pages and sizes.")

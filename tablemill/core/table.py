@@ -29,6 +29,12 @@ def column_letters(column: int) -> str:
     return column_letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
 
 
+def addresses(grid: Grid) -> Iterator[str | None]:
+    """Each cell's address in its sheet, such as B7."""
+    for row, column in zip(grid.sheet_rows.tolist(), grid.sheet_columns.tolist(), strict=True):
+        yield f"{column_letters(column)}{row}" if row else None
+
+
 class Role(IntEnum):
     """The output spells a role as its name in lower case."""
 
@@ -183,10 +189,7 @@ class Table:
             (rows.canonical[path] for path in row_paths),
             (columns.canonical[path] for path in column_paths),
             (box and Rectangle(*(round(side, BOX_DECIMALS) for side in box)) for box in grid.cell_boxes),
-            (
-                f"{column_letters(column)}{row}" if row else None
-                for row, column in zip(grid.sheet_rows.tolist(), grid.sheet_columns.tolist(), strict=True)
-            ),
+            addresses(grid),
             (value if value == value else None for value in self.facts.values.tolist()),
             self.facts.units.take(),
             self.facts.periods.take(),
@@ -206,6 +209,18 @@ class Table:
         from tablemill.export.frames import long_frame, wide_frame
 
         return long_frame(self) if long else wide_frame(self, typed, canonical)
+
+    def to_markdown(self) -> str:
+        """A pipe table between its title and notes, with each label written as its path."""
+        from tablemill.export.markup import markdown
+
+        return markdown(self)
+
+    def to_html(self) -> str:
+        """A `table` element with its spans, headings and indents, and a paragraph for each note."""
+        from tablemill.export.markup import html
+
+        return html(self)
 
     def __repr__(self) -> str:
         from tablemill.export.display import facts

@@ -1,8 +1,10 @@
 """Tables as files and frames for other programs."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -26,8 +28,24 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     staged = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with staged.open("wb") as file:
+        # The new file is private until it has the mode of the old, so nobody can open it in between.
+        is_new = not path.exists()
+        with open(staged, "wb", opener=partial(os.open, mode=0o666 if is_new else 0o600)) as file:
+            if not is_new:
+                _take_access(path, staged)
             yield file
         staged.replace(path)
     finally:
         staged.unlink(missing_ok=True)
+
+
+def _take_access(old: Path, new: Path) -> None:
+    """The group too, as the same mode would otherwise let other people in."""
+    group = old.stat().st_gid
+    if new.stat().st_gid != group:
+        try:
+            shutil.chown(new, group=group)
+        except OSError:
+            new.chmod(old.stat().st_mode & 0o707)
+            return
+    shutil.copymode(old, new)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from tablemill.core.errors import TablemillError
 from tablemill.export import replacing
+from tablemill.export.display import PATH_SEPARATOR
 from tablemill.export.spreadsheet import (
     FORMULA_START,
     SIGNED_NUMBER,
@@ -23,7 +24,6 @@ from tablemill.export.spreadsheet import (
 Batches = Iterable[pa.RecordBatch]
 
 SUFFIXES = (".csv", ".xlsx", ".parquet")
-PATH_SEPARATOR = " > "  # between the items of a list, in formats that have none
 
 
 def check_suffix(path: Path) -> None:

@@ -21,12 +21,14 @@ _DTYPES = {"boolean": "boolean", "integer": "Int64", "number": "float64", "date"
 
 def long_frame(table: Table) -> pd.DataFrame:
     columns = LongForm.of([table]).columns(table)
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         {
             name: pd.Series(held, dtype=_DTYPES.get(KINDS.get(name, ""), "string"))
             for name, held in columns.items()
         }
     )
+    frame.attrs = _about(table)
+    return frame
 
 
 def wide_frame(table: Table, typed: bool, canonical: bool) -> pd.DataFrame:
@@ -36,8 +38,12 @@ def wide_frame(table: Table, typed: bool, canonical: bool) -> pd.DataFrame:
     frame = pd.DataFrame(dict(enumerate(columns)), index=range(len(cells)))
     frame.index = _index(table.row_paths, row_paths, canonical, _stub_headings(table, canonical))
     frame.columns = _index(table.column_paths, column_paths, canonical, [])
-    frame.attrs = {"title": table.title, "notes": table.notes, "table_type": table.table_type}
+    frame.attrs = _about(table)
     return frame
+
+
+def _about(table: Table) -> dict[str, Any]:
+    return {name: getattr(table, name) for name in ("title", "notes", "table_type", "context", "doubts")}
 
 
 def _matrix(table: Table) -> tuple[Ints, Ints, Ints]:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.core.table import Paths, Role, Table
+from tablemill.core.table import BOX_DECIMALS, Paths, Role, Table, addresses
+from tablemill.export.display import PATH_SEPARATOR
 from tablemill.labels.wording import spelling_key
 
 Columns = dict[str, list[Any]]
@@ -59,6 +60,14 @@ class LongForm:
             "page": [page or None for page in grid.pages.tolist()],
             "row_index": grid.rows.tolist(),
             "column_index": grid.columns.tolist(),
+            "row_span": grid.row_spans.tolist(),
+            "column_span": grid.column_spans.tolist(),
+            "address": list(addresses(grid)),
+            "box": [
+                box and ",".join(f"{round(side, BOX_DECIMALS):g}" for side in box) for box in grid.cell_boxes
+            ],
+            "context": [PATH_SEPARATOR.join(table.context) or None] * len(grid),
+            "doubts": ["; ".join(table.doubts) or None] * len(grid),
         }
 
     def _levels(

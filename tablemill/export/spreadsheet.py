@@ -13,8 +13,11 @@ FIRST_EXCEL_YEAR = 1900
 
 # Written so that Python and Arrow read them alike.
 FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
-SIGNED_NUMBER = r"^(?:[+\-][£$€¥]?[\d.,' ]*%?|-+)$"  # or a dash for none: a spreadsheet runs neither
+# Or a dash for none: a spreadsheet runs neither.
+SIGNED_NUMBER = r"^(?:[+\-][£$€¥]?[\d.,' ]*(?:%|[£$€¥])?|[+\-][\d.]+[eE][+\-]?\d+|-+)$"
 _FORMULA_START, _SIGNED_NUMBER = re.compile(FORMULA_START), re.compile(SIGNED_NUMBER)
+
+DIGITS = re.compile(r"(?:(?<![\w.])[.,])?\d(?:[\d.,'’٫٬ ]*\d)?")  # a figure, with the marks within it
 
 
 def inert(text: str) -> str:

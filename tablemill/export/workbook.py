@@ -11,10 +11,18 @@ from typing import IO, Any
 import xlsxwriter
 
 from tablemill.core.errors import TablemillError
+from tablemill.core.grid import POWER, POWER_SHIFT
 from tablemill.core.table import Cell, Role, Table
 from tablemill.export.display import depth, in_frame, printable
-from tablemill.export.spreadsheet import FIRST_EXCEL_YEAR, XLSX_COLUMNS, XLSX_ROWS, sheet_name, write_cell
-from tablemill.extraction import Found
+from tablemill.export.layout import kept_rows, placed_cells
+from tablemill.export.spreadsheet import (
+    DIGITS,
+    FIRST_EXCEL_YEAR,
+    XLSX_COLUMNS,
+    XLSX_ROWS,
+    sheet_name,
+    write_cell,
+)
 
 NARROWEST_COLUMN, WIDEST_COLUMN = 8, 50  # characters
 MOST_DECIMALS = 10  # that a number format shows
@@ -29,19 +37,13 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 13},
     "note": {"italic": True, "font_color": "#666666"},
 }
-_DIGITS = re.compile(r"\d(?:[\d.,'’ ]*\d)?")
+_SIGNS = re.compile(r'[-−–()"]')
 
 Styles = Callable[[str, str, int], Any]
 
 
-class _Book(xlsxwriter.Workbook):
-    def _check_sheetname(self, sheetname: str, is_chartsheet: bool = False) -> str:
-        """`sheet_name` has seen to it. XlsxWriter would compare it with every earlier sheet's."""
-        return sheetname
-
-
-def write_workbook(file: IO[bytes], tables: Sequence[Found]) -> None:
-    with _Book(file, {"in_memory": True, "use_zip64": True}) as book:
+def write_workbook(file: IO[bytes], tables: Sequence[Table], more_notes: Sequence[list[str]]) -> None:
+    with xlsxwriter.Workbook(file, {"in_memory": True, "use_zip64": True}) as book:
 
         @cache
         def style(role: str, number_format: str, indent: int) -> Any:
@@ -49,14 +51,16 @@ def write_workbook(file: IO[bytes], tables: Sequence[Found]) -> None:
             return book.add_format(look | _LOOKS.get(role, {}))
 
         taken: set[str] = set()
-        for position, found in enumerate(tables, 1):
-            name = sheet_name(printable(f"{position} {found.table.title}"), taken)
-            _write_table(book.add_worksheet(name), found.table, style)
+        for position, (table, more) in enumerate(zip(tables, more_notes, strict=True), 1):
+            name = sheet_name(printable(f"{position} {table.title}"), taken)
+            _write_table(book.add_worksheet(name), table, table.grid.notes + more, style)
 
 
-def _write_table(sheet: Any, table: Table, style: Styles) -> None:
-    grid, cells = table.grid, list(table.cells())
-    if grid.row_count + len(grid.notes) + 2 > XLSX_ROWS or grid.column_count > XLSX_COLUMNS:
+def _write_table(sheet: Any, table: Table, notes: list[str], style: Styles) -> None:
+    grid, kept = table.grid, kept_rows(table)
+    placed = placed_cells(table, kept)
+    cells = placed.values()
+    if grid.row_count + len(notes) + 2 > XLSX_ROWS or grid.column_count > XLSX_COLUMNS:
         raise TablemillError(
             f"a sheet holds {XLSX_ROWS:,} rows of {XLSX_COLUMNS:,} columns: write CSV or Parquet instead"
         )
@@ -64,11 +68,15 @@ def _write_table(sheet: Any, table: Table, style: Styles) -> None:
     if top:
         write_cell(sheet, 0, 0, table.title, style("title", "General", 0))
     widths = [NARROWEST_COLUMN] * grid.column_count
-    for cell in cells:
-        _write(sheet, top + cell.row_index, cell, style)
+    powers = ((grid.styles & POWER) >> POWER_SHIFT).tolist()
+    percent_columns = {cell.column_index for cell in cells if cell.unit == "%"}
+    for position, cell in placed.items():
+        if cell.value_unit == "%" and cell.column_index in percent_columns:  # perhaps printed only once
+            cell = cell._replace(unit="%")
+        _write(sheet, top + cell.row_index, cell, powers[position], style)
         if cell.column_span == 1 and not in_frame(cell):
             widths[cell.column_index] = max(widths[cell.column_index], len(cell.text) + 2 * depth(cell))
-    for row, note in enumerate(grid.notes, top + grid.row_count + 1):
+    for row, note in enumerate(notes, top + int(kept.sum()) + 1):
         write_cell(sheet, row, 0, note, style("note", "General", 0))
     for column, width in enumerate(widths):
         sheet.set_column(column, column, min(width, WIDEST_COLUMN) + 3)
@@ -77,8 +85,8 @@ def _write_table(sheet: Any, table: Table, style: Styles) -> None:
         sheet.freeze_panes(top + body, 0)
 
 
-def _write(sheet: Any, row: int, cell: Cell, style: Styles) -> None:
-    value, number_format = _value(cell)
+def _write(sheet: Any, row: int, cell: Cell, power: int, style: Styles) -> None:
+    value, number_format = _value(cell, power)
     look, column = style(cell.role, number_format, min(depth(cell), DEEPEST_INDENT)), cell.column_index
     if cell.row_span * cell.column_span > 1 and not in_frame(cell):  # merged, a long title would be cut off
         sheet.merge_range(row, column, row + cell.row_span - 1, column + cell.column_span - 1, "", look)
@@ -87,21 +95,38 @@ def _write(sheet: Any, row: int, cell: Cell, style: Styles) -> None:
         sheet.write_comment(row, column, printable(f"Footnote {cell.marks}"))
 
 
-def _value(cell: Cell) -> tuple[Any, str]:
+def _value(cell: Cell, power: int) -> tuple[Any, str]:
     """What to store, and the number format that shows it much as it was printed."""
     if cell.role not in ("data", "row_label"):
         return cell.text, "General"
     if cell.date and cell.date.year >= FIRST_EXCEL_YEAR and ":" not in cell.text:  # or its time would be lost
         return cell.date, "yyyy-mm-dd"
-    if cell.number is None or cell.role != "data" or not (digits := _DIGITS.search(cell.text)):
+    if cell.number is None or not (digits := DIGITS.search(cell.text)):
         return cell.text, "General"
     pattern = _digit_pattern(digits[0], cell.number)
     if cell.unit == "%":
-        return float(Decimal(repr(cell.number)).scaleb(-2)), f"{pattern or '0.00'}%"
+        return _times_ten_to(-2, cell.number), f"{pattern or '0.00'}%"
+    if power:
+        around = (_SIGNS.sub("", text) for text in (cell.text[: digits.start()], cell.text[digits.end() :]))
+        before, after = (text and f'"{text}"' for text in around)
+        scaled = _scaled_pattern(pattern, power)
+        return _times_ten_to(power, cell.number), before + scaled + after if scaled else "General"
     unit = (cell.unit or "").replace('"', "")
     sign = unit.split(" ")[0] if unit and unit.split(" ")[0] in cell.text[: digits.start()] else ""
     after = unit.removeprefix(sign).strip()
     return cell.number, (sign and f'"{sign}"') + (pattern or "General") + (after and f'" {after}"')
+
+
+def _times_ten_to(power: int, number: float) -> float:
+    return float(Decimal(f"{number:.15g}").scaleb(power))
+
+
+def _scaled_pattern(pattern: str, power: int) -> str:
+    """Each comma at the end divides by 1,000. A point that is only drawn can make up the rest."""
+    if power % 3 == 0:
+        return pattern and pattern + "," * (power // 3)
+    thousands, rest = divmod(power - len(decimals := pattern.partition(".")[2]), 3)
+    return f"0\\.{decimals}{',' * thousands}" if thousands >= 0 and not rest else ""
 
 
 def _digit_pattern(digits: str, number: float) -> str:

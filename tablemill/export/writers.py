@@ -15,9 +15,11 @@ from typing import IO, Any
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.grid import Rectangle
-from tablemill.core.table import Cell, LabelPath, Role, Table
-from tablemill.export.display import printable
+from tablemill.core.table import Cell, LabelPath, Role
+from tablemill.export.delimited import laid_out_rows, long_rows
+from tablemill.export.display import place, printable
 from tablemill.export.long import KINDS, Columns, LongForm
+from tablemill.export.markup import html, html_page, markdown
 from tablemill.export.spreadsheet import inert
 from tablemill.extraction import Found
 
@@ -29,30 +31,66 @@ MEDIA_TYPES = {
     "json": "application/json",
     "xml": "application/xml",
     "parquet": "application/vnd.apache.parquet",
+    "md": "text/markdown",
+    "html": "text/html",
 }
 FORMATS = tuple(MEDIA_TYPES)
+LONG_FORMATS = tuple(format for format in FORMATS if format not in ("md", "html"))
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=date.isoformat).encode
 
 
-def write(file: IO[bytes], tables: Sequence[Found], format: str, long: bool = False) -> None:
-    """XML has one form, which is long already."""
+def write(
+    file: IO[bytes],
+    tables: Sequence[Found],
+    format: str,
+    long: bool = False,
+    *,
+    with_sources: bool = False,
+    byte_order_mark: bool = False,
+) -> None:
+    """Several tables always come with their sources. Excel needs the mark to read a CSV file as UTF-8.
+
+    XML has one form, which is long already.
+    """
     if format not in FORMATS:
         raise TablemillError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if long and format not in LONG_FORMATS:
+        raise TablemillError(
+            f"the long form can be written as {', '.join(LONG_FORMATS)}, but not as {format}"
+        )
+    sources = [[_source(found)] if with_sources or len(tables) > 1 else [] for found in tables]
     if format == "parquet" or (format == "xlsx" and long):
-        _write_arrow(file, _long(tables) if long else map(_every_cell, tables), format)
+        _write_arrow(file, _long(tables) if long else map(_every_cell, tables), format, long)
     elif format == "xlsx":
         from tablemill.export.workbook import write_workbook  # its library is slow to import
 
-        write_workbook(file, tables)
+        write_workbook(file, [found.table for found in tables], sources)
     else:
         with _as_text(file) as text:
             if format == "csv":
-                csv.writer(text).writerows(_long_rows(tables) if long else _laid_out_rows(tables))
-            elif format == "json":
-                text.writelines(_long_json(tables) if long else _json(tables))
+                text.write("\ufeff" * byte_order_mark)
+                csv.writer(text).writerows(long_rows(_long(tables)) if long else _csv_rows(tables, sources))
             else:
-                text.writelines(_xml(tables))
+                text.writelines(_text(tables, format, long, sources))
+
+
+def _text(tables: Sequence[Found], format: str, long: bool, sources: list[list[str]]) -> Iterable[str]:
+    if format == "json":
+        return _long_json(tables) if long else _json(tables)
+    if format == "xml":
+        return _xml(tables)
+    plain = [found.table for found in tables]
+    if format == "md":
+        return ["\n".join(map(markdown, plain, sources))]
+    return html_page(
+        plain[0].title if len(plain) == 1 and plain[0].title else "Tables", map(html, plain, sources)
+    )
+
+
+def _source(found: Found) -> str:
+    parts = (found.source, f"table {found.number}", place(found.table))
+    return printable(f"Extracted from {', '.join(filter(None, parts))}")
 
 
 @contextmanager
@@ -82,7 +120,7 @@ def _every_cell(found: Found) -> Columns:
     return _origin(found, len(found.table.grid)) | dict(zip(Cell._fields, cells, strict=True))
 
 
-def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str) -> None:
+def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str, long: bool) -> None:
     import pyarrow as pa  # slow to import, and the other formats do without it
 
     from tablemill.export.files import write_parquet, write_xlsx
@@ -92,7 +130,7 @@ def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str) -> None
         for name, values in part.items():
             joined.setdefault(name, []).extend(values)
     types = {"integer": pa.int64(), "number": pa.float64(), "date": pa.date32(), "boolean": pa.bool_()}
-    types["box"] = pa.struct([(side, pa.float64()) for side in Rectangle._fields])
+    types["box"] = pa.string() if long else pa.struct([(side, pa.float64()) for side in Rectangle._fields])
     schema = pa.schema(
         (
             name,
@@ -109,41 +147,15 @@ def _write_arrow(file: IO[bytes], parts: Iterable[Columns], format: str) -> None
         write_parquet(file, schema, batches)
 
 
-def _long_rows(tables: Sequence[Found]) -> Iterator[Iterable[Any]]:
-    for position, columns in enumerate(_long(tables)):
-        if not position:
-            yield list(columns)
-        yield from zip(*(_csv_column(name, values) for name, values in columns.items()), strict=True)
-
-
-def _csv_column(name: str, values: list[Any]) -> list[Any]:
-    if KINDS.get(name) == "number":
-        return [None if number is None else repr(number).removesuffix(".0") for number in values]
-    if name in KINDS:
-        return values
-    changed = {text: safe for text in set(values) if text and (safe := inert(text)) != text}
-    return [changed.get(text, text) for text in values] if changed else values
-
-
-def _laid_out_rows(tables: Sequence[Found]) -> Iterator[Iterable[Any]]:
+def _csv_rows(tables: Sequence[Found], sources: list[list[str]]) -> Iterator[Iterable[Any]]:
     """Several tables are set apart by an empty line, and each begins with its title."""
-    for position, found in enumerate(tables):
+    for position, (found, source) in enumerate(zip(tables, sources, strict=True)):
         table = found.table
         if position:
             yield []
-        if len(tables) > 1 and not (table.roles == Role.TITLE).any():
+        if source and (table.grid.caption or not (table.roles == Role.TITLE).any()):
             yield [inert(table.title or f"Table {found.number}")]
-        yield from _grid_rows(table)
-
-
-def _grid_rows(table: Table) -> Iterator[list[str]]:
-    """A label or value fills every slot that it spans. A title, section or note stands once."""
-    grid, slots = table.grid, table.grid.slots()
-    once = (table.roles == Role.SECTION) | (table.roles >= Role.TITLE)
-    slots[once[slots]] = -1
-    slots[grid.rows[once], grid.columns[once]] = once.nonzero()[0]
-    texts = [*map(inert, grid.texts), ""]
-    return ([texts[cell] for cell in row.tolist()] for row in slots)
+        yield from laid_out_rows(table, source)
 
 
 def _json(tables: Sequence[Found]) -> Iterator[str]:
@@ -156,9 +168,12 @@ def _json(tables: Sequence[Found]) -> Iterator[str]:
             "table": number,
             "title": table.title or None,
             "notes": table.notes,
+            "context": table.context,
+            "doubts": table.doubts,
             "table_type": table.table_type,
             "rejected": rejected,
             "confidence": round(float(grid.confidence), 3),
+            "by_ocr": grid.by_ocr,
             "source_index": grid.source_index,
             "sheet": grid.sheet,
             "boxes": [box._asdict() for box in grid.boxes],
@@ -166,7 +181,8 @@ def _json(tables: Sequence[Found]) -> Iterator[str]:
             "column_count": grid.column_count,
         }
         yield f'{"," * bool(position)}\n{_encode(about)[:-1]}, "cells": ['
-        yield from _json_lines(dict(zip(Cell._fields, table.cell_columns(), strict=True)))
+        columns = dict(zip(Cell._fields, table.cell_columns(), strict=True))
+        yield from _json_lines(columns | {"box": (box and box._asdict() for box in columns["box"])})
         yield "]}"
     yield "]}\n"
 

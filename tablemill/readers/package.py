@@ -31,7 +31,10 @@ def damage_reported(what: str) -> Iterator[None]:
         yield
     except (DocumentError, MemoryError, ImportError):
         raise
-    except Exception as error:
+    except BaseException as error:
+        # A library written in Rust reports an index out of range as a PanicException, which is no Exception.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         raise DocumentError("corrupt", f"{what} is damaged ({error or type(error).__name__})") from error
 
 

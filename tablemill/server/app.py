@@ -193,9 +193,11 @@ def _format(name: str) -> str:
     return name
 
 
-def _export(tables: Sequence[Found], format: str, long: bool, name: str | None = None) -> Response:
+def _export(
+    tables: Sequence[Found], format: str, long: bool, name: str | None = None, with_sources: bool = False
+) -> Response:
     file = io.BytesIO()
-    write(file, tables, format, long)
+    write(file, tables, format, long, with_sources=with_sources, byte_order_mark=bool(name))
     file.seek(0)
     return send_file(file, MEDIA_TYPES[format], as_attachment=bool(name), download_name=name)
 
@@ -205,4 +207,4 @@ def _download(tables: Sequence[Found], what: str) -> Response:
         raise NotFound("the upload has no table")
     format, long = _format(request.args.get("format", "")), _flag(request.args, "long")
     stem = printable(PurePosixPath(tables[0].source).stem[:80])
-    return _export(tables, format, long, f"{stem}-{what}{'-long' * long}.{format}")
+    return _export(tables, format, long, f"{stem}-{what}{'-long' * long}.{format}", what == "tables")

@@ -1,3 +1,5 @@
+import os
+import stat
 import csv
 from datetime import date
 
@@ -7,7 +9,7 @@ import pytest
 from pyarrow import parquet
 
 from tablemill.core.errors import TablemillError
-from tablemill.export import files
+from tablemill.export import files, replacing
 
 TEXTS = ["=1+1", "-2+cmd()", "-1,305.50", "{=A1}", "https://example.org", None]
 BATCH = pa.record_batch(
@@ -49,3 +51,13 @@ def test_a_sheet_name_is_cut_to_what_excel_counts(tmp_path):
     path = tmp_path / f"{'🌱' * 20}.xlsx"
     files.write_file(path, BATCH.schema, [BATCH])
     assert openpyxl.load_workbook(path).sheetnames == ["🌱" * 15]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_file_keeps_its_mode_while_it_is_written_and_after(tmp_path, mode):
+    (path := tmp_path / "out.csv").touch()
+    path.chmod(mode)
+    with replacing(path) as file:
+        assert stat.S_IMODE(os.fstat(file.fileno()).st_mode) == mode
+        file.write(b"new")
+    assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b"new", mode)

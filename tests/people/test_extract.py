@@ -183,8 +183,12 @@ def test_csv_sets_several_tables_apart(export):
     rows = rows_of(export("csv", "enrolment.html", "payments.csv"))
     assert rows[:2] == [["Enrolment, autumn 2025"], ["", "Full-time", "Full-time", "Part-time", "Part-time"]]
     assert rows[3] == ["Undergraduates", "", "", "", ""]
-    assert rows[9] == [] and rows[10][0].startswith("Example District Council")
-    assert rows[15][-1] == "-£1,040.00"
+    assert [row[0] for row in rows[9:11]] == [
+        "a Includes 12 students on exchange abroad.",
+        "Extracted from enrolment.html, table 1",
+    ]
+    assert rows[11] == [] and rows[12][0].startswith("Example District Council")
+    assert rows[17][-1] == "-£1,040.00"
 
 
 def test_the_long_form_is_the_same_in_every_format(export):

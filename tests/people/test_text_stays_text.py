@@ -10,6 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from lxml import etree, html
+from markdown_it import MarkdownIt
 from pyarrow import parquet
 
 from tablemill.export.writers import write
@@ -79,6 +80,12 @@ def test_xml_the_terminal_and_notebooks_show_it(found):
     assert QUOTES in {element.get("columnlabel0") for element in elements}
     assert "x␛[31my␇z" in str(found.table) and "\x1b" not in str(found.table)
     check_page(found.table._repr_html_(), scripts=0)
+
+
+def test_markdown_and_html_show_it(found):
+    check_page(written(found, "html", False).read().decode(), scripts=0)
+    rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(found.table.to_markdown())
+    check_page(rendered, scripts=0)
 
 
 def test_pages_show_it(run, client):

@@ -9,6 +9,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+CONTENT_TYPES = """<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+    <Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/></Types>"""
 
 
 def _record(kind, body=b""):
@@ -55,6 +57,7 @@ def xlsb(rows, merges=(), top=0):
     formats = b"".join(_record(47, struct.pack("<HH", 0, code) + bytes(12)) for code in (0, 14))
     sheets = [("worksheet", f"worksheets/sheet{number}.bin") for number in (1, 2)]
     parts = {
+        "[Content_Types].xml": CONTENT_TYPES,
         "_rels/.rels": _relations(("officeDocument", "xl/workbook.bin")),
         "xl/workbook.bin": book + _record(144) + _record(157, bytes(26)) + _record(132),
         "xl/_rels/workbook.bin.rels": _relations(*sheets, ("styles", "styles.bin")),

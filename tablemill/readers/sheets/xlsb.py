@@ -7,8 +7,9 @@ from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 from tablemill.readers.package import damage_reported
@@ -35,7 +36,12 @@ def open_xlsb(data: bytes) -> Workbook:
 
 def _read_sheet(source: CalamineWorkbook, book: Workbook, index: int) -> Grid:
     with damage_reported("the sheet"):
-        sheet = source.get_sheet_by_index(index, load_merged_cells=True)
+        try:
+            sheet = source.get_sheet_by_index(index, load_merged_cells=True)
+        except CalamineError as error:
+            if "limit exceeded" in str(error):
+                raise DocumentError("too_large", f"a sheet's cells lie too far apart ({error})") from error
+            raise
         check_slots(sheet.height * sheet.width)
         rows = sheet.to_python(preserve_errors=True)
     cells, (top, left) = SheetCells(book), sheet.start or (0, 0)
