@@ -1,6 +1,6 @@
+import csv
 import os
 import stat
-import csv
 from datetime import date
 
 import openpyxl

@@ -19,13 +19,18 @@ def test_html_is_read_back_as_the_same_table():
 
 def test_markdown_writes_labels_as_paths():
     (table,) = tablemill.extract(ENROLMENT)
-    rows = [[cell.text_content() for cell in row] for row in html.fromstring(rendered(table.to_markdown())).iter("tr")]
+    rows = [
+        [cell.text_content() for cell in row]
+        for row in html.fromstring(rendered(table.to_markdown())).iter("tr")
+    ]
     assert rows[0][:3] == ["", "Full-time > Men", "Full-time > Women"]
     assert rows[-1] == ["Graduates > All other years", "377", "402", "149", "196"]
 
 
 @settings(max_examples=200)
-@given(st.text("ab1 .)\\`*_[]()<>|~&;#$!=+-", min_size=1, max_size=10).map(str.split).filter(bool).map(" ".join))
+@given(
+    st.text("ab1 .)\\`*_[]()<>|~&;#$!=+-", min_size=1, max_size=10).map(str.split).filter(bool).map(" ".join)
+)
 def test_any_text_stays_text_in_markdown(text):
     (table,) = tablemill.extract(b"Tree,Height,Remark\nAsh,21,tall\nElm,18,old\n")
     table.grid.texts[-1], table.title, table.notes = text, text, [text]

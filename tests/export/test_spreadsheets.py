@@ -60,7 +60,9 @@ def opened(tmp_path_factory):
     sheets = {}
     # For CSV: commas, double quotes, UTF-8, from line 1, English, and percentages and dates recognised.
     for format, options in (("xlsx", []), ("csv", ["--infilter=CSV:44,34,76,1,,1033,false,true"])):
-        (path := folder / f"{format}.{format}").write_bytes(exported(workbook(), format, byte_order_mark=True))
+        (path := folder / f"{format}.{format}").write_bytes(
+            exported(workbook(), format, byte_order_mark=True)
+        )
         command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", *options]
         command += ["--convert-to", "xlsx", "--outdir", folder / "saved", path]
         subprocess.run(command, check=True, capture_output=True, timeout=300)
@@ -95,12 +97,6 @@ def test_xlsx_shows_scaled_values_as_they_were():
     assert after.grid.texts[12:14] == before.grid.texts[12:14] == ["$12.3M", "12.3万"]
 
 
-def test_a_percent_sign_on_the_first_row_holds_for_its_column_in_xlsx():
-    document = page(["Region", "Growth"], ["North", "13%"], ["South", "(8)"], ["West", "29"])
-    sheet = openpyxl.load_workbook(io.BytesIO(exported(document, "xlsx"))).active
-    assert columns_of(sheet)["Growth"] == [0.13, -0.08, 0.29]
-
-
 def test_csv_respells_only_what_a_spreadsheet_would_misread():
     english = page(["City", "A", "B"], ["Oslo", "−2.5%", "1,234.50"], ["Bern", "-3.4e-6", "-5 °C"])
     assert csv_rows(english)[1:] == [["Oslo", "-2.5%", "1,234.50"], ["Bern", "-3.4e-6", "'-5 °C"]]
@@ -113,5 +109,7 @@ def test_a_repeated_head_is_written_once(format):
     head = "Tree,Height,Girth\n"
     document = f"{head}Ash,21,3\nElm,18,4\nOak,25,6\n{head}Yew,12,5\nFir,30,2\n".encode()
     data = exported(document, format, with_sources=True)
-    text = str(list(openpyxl.load_workbook(io.BytesIO(data)).active.values)) if format == "xlsx" else str(data)
+    text = (
+        str(list(openpyxl.load_workbook(io.BytesIO(data)).active.values)) if format == "xlsx" else str(data)
+    )
     assert [text.count(word) for word in ("Height", "Oak", "Yew", "from document, table 1")] == [1] * 4

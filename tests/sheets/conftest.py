@@ -10,7 +10,8 @@ import pytest
 
 RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 CONTENT_TYPES = """<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
-    <Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/></Types>"""
+    <Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/>
+    </Types>"""
 
 
 def _record(kind, body=b""):
