@@ -40,7 +40,8 @@ class Job:
         return {
             "release": VERSION,
             "model": self.model_id,
-            "options": f"{options.pdf_reader}, {limits.seconds:g} s, {limits.memory_mib} MiB",
+            "options": f"{options.pdf_reader}, {limits.seconds:g} s, {limits.memory_mib} MiB"
+            + (f", locale {options.locale}" if options.locale else ""),
         }
 
     def recipe_id(self) -> str:

@@ -18,7 +18,9 @@ from tablemill.labels.naming import name_labels
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
-from tablemill.values.reader import Texts, read_values
+from tablemill.values.columns import Texts
+from tablemill.values.conventions import Customs
+from tablemill.values.reader import read_values
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
 
 _DATA, _TITLE, _NOTE = map(int, (Role.DATA, Role.TITLE, Role.NOTE))  # numpy is slow to take an enum
@@ -56,15 +58,22 @@ def correct_table(table: Table, model: LabelModel, correction: Correction) -> Ta
 def _tables(
     reading: Reading, layouts: list[Layout], structures: list[Structure], model: LabelModel
 ) -> list[Table]:
-    values = read_values(list(map(_texts, layouts, structures)), reading.language)
+    values = read_values(list(map(_texts, layouts, structures)), Customs.of(reading))
     return [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
 
 
 def _texts(layout: Layout, structure: Structure) -> Texts:
     is_data = structure.roles == _DATA
-    if any(structure.column_paths):
-        return Texts(layout.grid, layout.spellings, is_data, structure.column_paths, structure.column_of_cell)
-    return Texts(layout.grid, layout.spellings, is_data, structure.row_paths, structure.row_of_cell)
+    headings = structure.column_paths, structure.column_of_cell
+    if not any(structure.column_paths):
+        headings = structure.row_paths, structure.row_of_cell
+    return Texts(layout.grid, layout.spellings, is_data, *headings, _title(layout, structure))
+
+
+def _title(layout: Layout, structure: Structure) -> str:
+    grid = layout.grid
+    titles = [grid.texts[cell] for cell in (structure.roles == _TITLE).nonzero()[0].tolist()]
+    return grid.caption or clipped(" ".join(titles)) or grid.heading
 
 
 def _table(layout: Layout, structure: Structure, values: Values, model: LabelModel) -> Table:
@@ -76,12 +85,9 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         model.index,
         layout.width,
     )
-    framing = (structure.roles >= _TITLE).nonzero()[0].tolist()
-    titles = [grid.texts[cell] for cell in framing if structure.roles[cell] == _TITLE]
     notes = [
         f"{grid.marks[cell]} {grid.texts[cell]}".lstrip()
-        for cell in framing
-        if structure.roles[cell] == _NOTE
+        for cell in (structure.roles == _NOTE).nonzero()[0].tolist()
     ]
     return Table(
         grid=grid,
@@ -90,7 +96,7 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         column_paths=Paths(structure.column_paths, naming.columns, structure.column_of_cell),
         values=values,
         facts=Facts.none(len(grid)),
-        title=grid.caption or clipped(" ".join(titles)) or grid.heading,
+        title=_title(layout, structure),
         notes=clipped_lines(notes) + grid.notes,
         table_type=naming.table_type,
         unmatched=naming.unmatched,

@@ -18,10 +18,16 @@ from tablemill.workers.child import Child, Limits
 PATIENT = Limits(seconds=1800, memory_mib=8192)
 
 model_option = click.option("--model", metavar="FILE", help="A label model from `tablemill learn`.")
+locale_option = click.option(
+    "--locale",
+    metavar="TAG",
+    help="Such as en-GB or de: how to read the dates and decimal marks that a document leaves open.",
+)
 
 _SHARED = (
     click.argument("sources", metavar="SOURCE...", nargs=-1, required=True),
     model_option,
+    locale_option,
     click.option("--pages", metavar="LIST", help="PDF: read only these pages, such as 1-3,7,20-."),
     click.option(
         "--password", metavar="TEXT", envvar="TABLEMILL_PASSWORD", show_envvar=True, help="PDF: its password."

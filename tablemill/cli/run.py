@@ -17,11 +17,13 @@ from pipeline.ownership import check_folder, claim_folder, locked
 from pipeline.planning import plan_units
 from pipeline.runners import core_count, is_local_runner, local_children, runner_name
 from schemas.rows import stable_id
+from tablemill.cli._reading import locale_option
 from tablemill.core.errors import TablemillError
 from tablemill.core.limits import MAX_MEMORY_MIB, MAX_SECONDS
 from tablemill.core.reading import ReadOptions
 from tablemill.labels import LabelModel
 from tablemill.storage import Missing, absolute, storage
+from tablemill.text.locales import check_locale
 from tablemill.workers.child import Limits
 from transforms.batch import Settings
 from transforms.folder import OutputFolder
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     "--dry-run", "--dry_run", is_flag=True, help="Check everything and count the inputs, but write nothing."
 )
 @click.option("--no-wait", is_flag=True, help="Return as soon as Dataflow has the job.")
+@locale_option
 @click.option(
     "--pdf-reader",
     type=click.Choice(["pdfium", "pdfminer"]),
@@ -156,7 +159,7 @@ def _job(inputs: list[str], model_json: str, children: int, options: dict[str, A
     model_id = stable_id(model_json)
     settings = Settings(
         stable_id(*sources.names(), model_id),
-        ReadOptions(pdf_reader=options["pdf_reader"]),
+        ReadOptions(pdf_reader=options["pdf_reader"], locale=check_locale(options["locale"] or "")),
         Limits(options["max_seconds"], options["max_memory"]),
         children,
     )

@@ -26,6 +26,7 @@ class ReadOptions:
     last_row: str | None = None  # and in its last
     pdf_reader: str = "pdfium"  # or "pdfminer"
     seconds: float | None = None  # a reader that can stop early then gives what it has, as `partial`
+    locale: str = ""  # a language tag, for the dates and decimal marks that the document leaves open
 
     def __post_init__(self) -> None:
         if not isinstance(self.pages, tuple | list) or not all(
@@ -46,5 +47,6 @@ class Reading:
     remarks: list[Reason] = field(default_factory=list)  # what was left out on purpose, or why none is found
     language: str = ""  # a BCP 47 tag, where the document states one
     decimal_mark: str = ""  # that which the format suggests, as the semicolons of a CSV do a comma
+    locale: str = ""  # that of ReadOptions
     page_count: int | None = None
     pages_without_text: int | None = None

@@ -59,6 +59,16 @@ class Paths:
     of_cell: Ints
 
 
+class Form(NamedTuple):
+    """What is printed with a figure."""
+
+    unit: str | None = None  # all of it, as printed
+    power: int = 0  # of ten: 6 for £1.2m
+    currency: str | None = None  # its code, or a sign that several countries use
+    measure: str | None = None  # any other unit
+    decimals: int = 0
+
+
 @dataclass(slots=True)
 class Values:
     """What each cell's text means."""
@@ -66,6 +76,9 @@ class Values:
     numbers: NDArray[np.float64]  # NaN for none
     units: list[str | None]
     dates: NDArray[np.datetime64]  # days; NaT for none
+    figures: NDArray[np.float64]  # the numbers, and also the 20.3 of `20.3 ± 6.0`
+    forms: list[Form]  # the first is the empty one
+    form_of_cell: Ints
 
 
 @dataclass(slots=True)

@@ -9,10 +9,12 @@ from tablemill.core.formats import READERS, sniff
 from tablemill.core.limits import check_size, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.clipping import clip_texts
+from tablemill.text.locales import check_locale
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
     """Find a document's tables in this process, or raise DocumentError."""
+    check_locale(options.locale)
     if not source.data or source.data.isspace():
         raise DocumentError("empty", "the document has no content")
     check_size(len(source.data))
@@ -21,6 +23,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
         raise DocumentError("unsupported", "not HTML, PDF, a spreadsheet or CSV")
     # Imported on first use, so that one format's libraries do not slow the start for another.
     reading: Reading = import_module(READERS[family]).read(source, options)
+    reading.locale = options.locale
     check_slots(sum(grid.row_count * grid.column_count for grid in reading.grids))
     if cut := sum(map(clip_texts, reading.grids)):
         reading.losses.append(Reason("too_large", f"texts cut short, to fit a row of the output ({cut:,})"))

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.reading import ReadOptions
+from tablemill.text.locales import check_locale
 
 _PAGES = re.compile(r"0*([1-9]\d{0,8})\s*(?:([-–])\s*(\d{0,9}))?")
 
@@ -26,6 +27,7 @@ def read_options(typed: Mapping[str, str | None], keep_rejected: bool = False) -
         first_row=typed.get("first_row") or None,
         last_row=typed.get("last_row") or None,
         pdf_reader=reader,
+        locale=check_locale(typed.get("locale") or ""),
     )
 
 

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 from math import nan
 
+from tablemill.text.locales import SCALES
+from tablemill.values.currencies import CURRENCY, currency_of
+
 MAX_DIGITS = 15  # what a double holds exactly; longer runs are identifiers
 
-CURRENCY = (
-    r"(?:[A-Z]{0,3}\$|[£¥¢\u20a0-\u20c0\uffe0\uffe1\uffe5\uffe6฿]|Rs\.?|Rp|kr\.?|zł|Kč|Ft|руб\.?|元|円"
-    r"|USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|BRL|MXN|RUB|SEK|NOK|DKK|PLN|CZK|HUF|TRY|ZAR|KRW|HKD|SGD)"
-)
-_MAGNITUDE = r"(?:thousand|million|billion|trillion|bn|mn|Mio\.?|Mrd\.?|lakh|crore|万|亿|億)"
+# What else a spelling may be, which only its column can rule out.
+BRACKETED_YEAR = "bracketed year"  # (2000)
+OPEN_RANGE = "open range"  # 500-
+PADDED = "padded"  # 000123.45, or the account 0410.10
+TRIANGLE = "triangle"  # ▲120: a loss in Japan, and a rise elsewhere
+CREDIT, DEBIT = "credit", "debit"  # 20.00 CR, whose sign depends on whose account it is
+
+# Beside a currency, and only there, these are scales too.
+SCALE_LETTERS = {"k": 3, "m": 6, "mm": 6, "mn": 6, "mill": 6, "b": 9, "md": 9, "bln": 9, "tn": 12, "cr": 7}
+
 # A closed list, because any word would make a number of "12 Downing" and "3 May".
-_MEASURE = (
+MEASURE = (
     r"(?:[%‰％]|pp|bps?|per ?cent|[kcmµμn]?m[²³2]?|[kmµμ]?g|[mµμ]?[lL]|[kMGT]?Wh?|[kMG]?Hz"
     r"|[kKMGT]i?B|[km]?V|mAh|acres|mi|miles|ft|sq ?(?:ft|mi|km)|lbs?|oz|hp|cc"
     r"|km/h|mph|m/s|rpm|[kM]?Pa|psi|k?cal|kJ|dB|ppm|°\s?[CF]?|ha"
@@ -23,12 +32,15 @@ _MEASURE = (
 )
 _SIGN = r"[-+−–‐‑－]"
 _NUMBER = re.compile(
-    rf"(?P<open>\( ?)?(?P<sign>{_SIGN} ?)?"
+    rf"(?P<open>\( ?)?(?P<sign>{_SIGN} ?|[△▲] ?)?"
     rf"(?:(?P<before>{CURRENCY}|%) ?(?P<open2>\( ?)?(?P<sign2>{_SIGN} ?)?)?"
-    r"(?P<digits>(?:\d[\d.,'’ ]*|\.)?\d)(?P<exponent>[eE][-+]?\d{1,3})?(?P<minus>-)?(?P<close> ?\))?"
-    rf" ?(?P<after>{_MAGNITUDE}(?: {CURRENCY})?|{CURRENCY}|{_MEASURE}|(?(before)[kKMB]|(?!)))?"
-    r"(?P<close2> ?\))?(?: ?[*†‡]+)?"
+    r"(?P<digits>(?:\d[\d.,'’ ]*|\.)?\d)(?P<exponent>[eE][-+]?\d{1,3})?"
+    r"(?:(?P<minus> ?[-−](?!\S))|(?<=[.,]\d\d) ?\+|[.,][-–]|/-)?(?P<close> ?\))?"
+    r" ?(?P<after>[^\d()*†‡]{1,24}?2?)??(?P<close2> ?\))?(?: ?[*†‡]+)?"
 )
+_MEASURE, _CURRENCY = re.compile(MEASURE), re.compile(CURRENCY)
+_SCALED = re.compile(rf"(?P<word>[^\W\d]+?)\.? ?(?:(?P<currency>{CURRENCY})|(?<= )(?P<measure>{MEASURE}))?")
+_SIDE = re.compile(rf"(?:(?P<currency>{CURRENCY}) )?(?P<side>CR|Cr|cr|DR|Dr|dr|DB|OD|[CDHS])\.?")
 _GROUPED = r"(?:\d{{1,3}}(?:{0}\d{{3}})+|\d{{1,2}}(?:{0}\d\d)+{0}\d{{3}})"  # the second is India's
 _WITH_MARK = {
     mark: re.compile(rf"(?:\d*|{'|'.join(_GROUPED.format(group) for group in groups)})(?:[{mark}]\d+)?")
@@ -36,50 +48,118 @@ _WITH_MARK = {
 }
 _SPACED = re.compile(r"\d{1,3}(?: \d{3})+(?:([.,])\d+)?")
 _LIKE_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{3}){3}")
+_PADDED = re.compile(r"0\d{3,}[.,]\d\d")
 _NARROW = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
-_BRACKETED_YEAR = re.compile(r"\((?:19|20)\d\d\)")  # more often that than a debt
+_MYRIADS = re.compile(r"(?:[\d,]{1,5}[兆億亿万萬]){1,3}[\d,]{0,5}(?P<currency>[円元])?")
+_MYRIAD = re.compile(r"([\d,]+)([兆億亿万萬]?)")
+_ESTIMATE = re.compile(r"(?P<estimate>.+?) ?(?:±|\+/[-−]) ?[\d.,]+ ?(?P<after>\D*)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class NumberSpelling:
-    figures: slice
-    separators: str  # each once, in the order in which they first stand
-    negative: bool
-    unit: str | None
-    mark: str | None  # the decimal mark that the spelling proves; "" if none is needed, None if it is open
-    certain: bool  # False where one separator is all the proof: "1,2" may be a list, and "1.2" a clause
+    figures: slice | None  # None for a number in several parts, as 1億2345万 is
+    separators: str = ""  # each once, in the order in which they first stand
+    negative: bool = False
+    unit: str | None = None  # as printed
+    mark: str | None = ""  # the decimal mark that the spelling proves; "" if none is needed, None if open
+    certain: bool = True  # False where one separator is all the proof: "1,2" may be a list, "1.2" a clause
+    caveat: str | None = None
+    power: int = 0  # of the scale that is printed with it
+    currency: str | None = None
+    measure: str | None = None  # any other unit
+    last_group: int = 0  # how many digits follow the last separator
 
-    def read(self, text: str, mark: str) -> float:
-        """The value under the given decimal mark, or NaN if the text cannot be read with it."""
-        figures = text[self.figures] if text.isascii() else text[self.figures].translate(_NARROW)
-        for separator in self.separators:
-            figures = figures.replace(separator, "." if separator == mark else "")
-        try:
-            value = float(figures)
-        except ValueError:
-            return nan
-        if not self.negative:
-            return value
-        return nan if _BRACKETED_YEAR.fullmatch(text) else 0.0 - value
+    def decimals(self, mark: str) -> int:
+        return self.last_group if self.separators.endswith(mark) else 0
+
+    def reader(self, mark: str) -> Callable[[str], float]:
+        """Reads any text of this spelling under the given decimal mark, or gives NaN."""
+        figures, sign = self.figures, -1.0 if self.negative else 1.0
+        if figures is None:
+            return _read_myriads
+        changes = [(each, "." if each == mark else "") for each in self.separators]
+        changes = [(old, new) for old, new in changes if old != new]
+
+        def read(text: str) -> float:
+            text = text[figures] if text.isascii() else text[figures].translate(_NARROW)
+            for old, new in changes:
+                text = text.replace(old, new)
+            try:
+                return sign * float(text) + 0.0  # which makes -0.0 plain zero
+            except ValueError:
+                return nan
+
+        return read
 
 
 def number_spelling(text: str) -> NumberSpelling | None:
     """How to read a number from this text and from any other with the same pattern of digits."""
     match = _NUMBER.fullmatch(text if text.isascii() else text.translate(_NARROW))
-    if not match or _is_malformed(match) or _is_identifier(match):
-        return None
+    if not match:
+        parts = _MYRIADS.fullmatch(text)
+        unit = parts["currency"] if parts else None
+        return NumberSpelling(None, unit=unit, currency=unit and currency_of(unit)) if parts else None
     digits = match["digits"]
-    marks = _possible_marks(digits)
-    if not marks:
+    if _is_malformed(match) or _is_identifier(match) or not (marks := _possible_marks(digits)):
         return None
     stops = digits.count(".") + digits.count(",")
-    mark = "" if not stops else marks if len(marks) == 1 else None
     sign = match["sign"] or match["sign2"] or match["minus"]
-    negative = sign[0] != "+" if sign else bool(match["open"] or match["open2"])
-    unit = " ".join(filter(None, (match["before"], match["after"]))) or None
-    figures = slice(match.start("digits"), max(match.end("digits"), match.end("exponent")))
-    separators = "".join(dict.fromkeys(filterfalse(str.isdecimal, digits)))
-    return NumberSpelling(figures, separators, negative, unit, mark, stops > 1 or " " in digits)
+    plain = NumberSpelling(
+        figures=slice(match.start("digits"), max(match.end("digits"), match.end("exponent"))),
+        separators="".join(dict.fromkeys(filterfalse(str.isdecimal, digits))),
+        negative=sign[0] != "+" if sign else bool(match["open"] or match["open2"]),
+        mark="" if not stops else marks if len(marks) == 1 else None,
+        certain=stops > 1 or " " in digits,
+        caveat=_caveat(match),
+        last_group=len(re.split(r"\D", digits)[-1]),
+    )
+    return _with_units(plain, match["before"], (match["after"] or "").strip())
+
+
+def estimate_spelling(text: str) -> NumberSpelling | None:
+    """That of the 20.3 in `20.3 ± 6.0`."""
+    match = _ESTIMATE.fullmatch(text)
+    if not match:
+        return None
+    estimate, after = match["estimate"], match["after"].rstrip("*†‡ ")
+    return number_spelling(f"{estimate} {after}" if after and estimate[-1].isdecimal() else estimate)
+
+
+def _with_units(plain: NumberSpelling, before: str | None, after: str) -> NumberSpelling | None:
+    currency = currency_of(before) if before and before != "%" else None
+    unit = " ".join(filter(None, (before, after))) or None
+    if not after:
+        return replace(plain, unit=unit, currency=currency, measure="%" if before == "%" else None)
+    if _CURRENCY.fullmatch(after):
+        return replace(plain, unit=unit, currency=currency_of(after))
+    if (sided := _SIDE.fullmatch(after)) and (plain.last_group == 2 or len(sided["side"]) == 2):
+        currency = currency_of(sided["currency"]) if sided["currency"] else currency
+        caveat = CREDIT if sided["side"][0] in "CcH" else DEBIT
+        return None if plain.negative else replace(plain, unit=unit, currency=currency, caveat=caveat)
+    if scaled := _SCALED.fullmatch(after):
+        currency = currency_of(scaled["currency"]) if scaled["currency"] else currency
+        word = scaled["word"].casefold()
+        if power := SCALES.get(word) or (SCALE_LETTERS.get(word) if currency or word == "mn" else None):
+            return replace(plain, unit=unit, currency=currency, measure=scaled["measure"], power=power)
+    if _MEASURE.fullmatch(after):
+        return replace(plain, unit=unit, currency=currency, measure=after)
+    return None
+
+
+def _read_myriads(text: str) -> float:
+    parts = _MYRIAD.findall(text)
+    return sum(float(digits.replace(",", "") or nan) * 10 ** SCALES.get(scale, 0) for digits, scale in parts)
+
+
+def _caveat(match: re.Match[str]) -> str | None:
+    digits = match["digits"]
+    if _PADDED.fullmatch(digits):
+        return PADDED
+    if (match["sign"] or " ")[0] in "△▲":
+        return TRIANGLE
+    if match["before"] or match["after"] or not digits.isdecimal():
+        return None
+    return OPEN_RANGE if match["minus"] else BRACKETED_YEAR if match["open"] and len(digits) == 4 else None
 
 
 def _possible_marks(digits: str) -> str:
@@ -98,15 +178,14 @@ def _is_malformed(match: re.Match[str]) -> bool:
         sum(match[group] is not None for group in groups)
         for groups in (("open", "open2"), ("close", "close2"), ("sign", "sign2", "minus"))
     )
-    open_range = match["minus"] is not None and match["digits"].isdecimal()  # "2010-", unlike "12.50-"
-    return opened != closed or opened > 1 or signs > 1 or open_range
+    return opened != closed or opened > 1 or signs > 1
 
 
 def _is_identifier(match: re.Match[str]) -> bool:
     digits, exponent = match["digits"], match["exponent"]
     whole = digits.isdecimal()
     if digits[0] == "0" and digits[1:2].isdecimal():
-        return True
+        return not _PADDED.fullmatch(digits)
     if exponent and (len(exponent.lstrip("eE+-")) > 2 or (whole and exponent[1].isdecimal())):
         return True  # "12E3" is a part number
     if match["sign"] and match["sign"][0] == "+" and not match["after"] and len(digits) > 8:

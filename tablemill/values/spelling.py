@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tablemill.values.dates import DateSpelling, date_spelling
-from tablemill.values.numbers import NumberSpelling, number_spelling
+from tablemill.values.numbers import NumberSpelling, estimate_spelling, number_spelling
 
 # Kinds of text.
 WORDS = 0
@@ -30,16 +30,18 @@ _FILLER = re.compile(
 _PATTERN = bytes.maketrans(b"12345678", b"99999999")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Spelling:
     kind: int
     number: NumberSpelling | None = None
     date: DateSpelling | None = None
     has_digits: bool = True
+    estimate: NumberSpelling | None = None  # of the first figure of `20.3 ± 6.0`
+    bare_digits: int = 0  # their count, where it has nothing else but spaces
 
 
 _PLAIN = {kind: Spelling(kind, has_digits=False) for kind in (WORDS, FILLER)}
-_WITH_DIGITS = {kind: Spelling(kind) for kind in (WORDS, FIGURES, CODE)}
+_WITH_DIGITS = {kind: Spelling(kind) for kind in (WORDS, FIGURES)}
 
 
 class _Spellings(dict[bytes, Spelling]):
@@ -77,11 +79,14 @@ def is_year(text: str) -> bool:
 def _spelling(text: str) -> Spelling:
     if not _DIGIT.search(text):
         return _PLAIN[FILLER if _FILLER.fullmatch(text) else WORDS]
-    if number := number_spelling(text):
-        return Spelling(NUMBER, number=number)
     digits = len(_DIGIT.findall(text))
+    bare_digits = digits if text.replace(" ", "").isdecimal() else 0
+    if number := number_spelling(text):
+        return Spelling(NUMBER, number=number, bare_digits=bare_digits)
+    if estimate := estimate_spelling(text):
+        return Spelling(FIGURES, estimate=estimate)
     if digits > 2 and (date := date_spelling(text)):
         return Spelling(DATE, date=date)
     if _CODE.fullmatch(text):
-        return _WITH_DIGITS[CODE]
+        return Spelling(CODE, bare_digits=bare_digits)
     return _WITH_DIGITS[FIGURES if digits >= sum(map(str.isalpha, text)) else WORDS]

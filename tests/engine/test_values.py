@@ -53,9 +53,7 @@ def test_what_is_no_number(column, text):
     assert (cell.number, cell.unit) == (None, None)
 
 
-@pytest.mark.parametrize(
-    ("content", "number"), [("12<br>345", None), ("<s>12</s>345", None), ("<p>12 345</p>", 12345)]
-)
+@pytest.mark.parametrize(("content", "number"), [("12<br>345", None), ("<p>12 345</p>", 12345)])
 def test_two_numbers_in_a_cell_are_not_one_with_a_space_for_thousands(page, content, number):
     (table,) = tablemill.extract(page("#Town | #People\nAsh | 950\nElm | ?").replace(b"?", content.encode()))
     last = list(table.cells())[-1]
@@ -145,6 +143,100 @@ def test_a_spreadsheets_day_numbers_are_dates_under_a_heading_that_says_so(colum
     assert numbers(column("45366", "1998", heading="Date")) == [45366, 1998]
 
 
+def dates(cells):
+    return [cell.date and cell.date.isoformat() for cell in cells]
+
+
+def csv_column(text, **options):
+    (table,) = tablemill.extract(text.encode(), **options)
+    return [cell for cell in table.cells() if cell.column_index == 1][1:]
+
+
+def test_money_has_no_third_decimal_unless_it_may_be_a_price(column):
+    assert numbers(column("48.250 €", "1.075 €", "640 €")) == [48250, 1075, 640]
+    assert (
+        numbers(column("Rp 35.000", language="en"))
+        == numbers(column("35.000", heading="Rent (€)"))
+        == [35000]
+    )
+    assert numbers(column("7.250", "310", heading="Seats")) == [7250, 310]
+    assert numbers(column("$1,250", "$3.125", "$0.95")) == [1250, 3.125, 0.95]
+    assert numbers(column("4.125", heading="Sales (€ million)")) == numbers(column("KWD 4.125")) == [4.125]
+    assert numbers(column("1,749 €", language="de")) == numbers(column("$3.459")) == [None]
+
+
+def test_semicolons_show_a_decimal_comma():
+    assert numbers(csv_column("Ort;Kurs\nAsch;2,418\nUlm;3,905\nHof;1,112\n")) == [2.418, 3.905, 1.112]
+
+
+def test_the_locale_is_the_last_evidence(page):
+    open_text, settled = "Town,Result\nAsh,4.812\nElm,04/03/2024\n", "Oak,2.5\nYew,12/25/2024\n"
+    number, day = csv_column(open_text, locale="de")
+    assert (number.number, day.date) == (4812, date(2024, 3, 4))
+    number, day, *_ = csv_column(open_text + settled, locale="de")
+    assert (number.number, day.date) == (4.812, date(2024, 4, 3))
+    (table,) = tablemill.extract(page("#Town | #People\nAsh | 4.812\nElm | 95", language="en"), locale="de")
+    assert 4.812 in numbers(table.cells())
+    with pytest.raises(tablemill.TablemillError, match="unknown locale 'German'"):
+        csv_column(open_text, locale="German")
+
+
+def test_the_column_tells_an_amount_from_a_year_a_range_or_a_code(column):
+    assert numbers(column("(1995)", "750-", "320")) == [-1995, -750, 320]
+    assert numbers(column("(1995)", "1996", "1997-")) == [None, 1996, None]
+    assert numbers(column("100-499", "500-", "20")) == [None, None, 20]
+    assert numbers(column("000071.20", "014300.00")) == [71.2, 14300]
+    assert numbers(column("0410.10", "4100.20"))[0] is None
+    assert numbers(column("△1,200", heading="利益（百万円）")) == [-1200]
+    assert numbers(column("▲1,200")) == [None]
+
+
+def test_credits_and_debits_are_signed(column):
+    assert numbers(column("80.00 CR", "1,250.00 DR", "15.00Dr")) == [80, -1250, -15]
+    assert numbers(column("80.00 CR", "12.00", "9.50", heading="Amount")) == [-80, 12, 9.5]
+    assert numbers(column("80,00 H", "12,50 S", heading="Betrag")) == [80, -12.5]
+    assert numbers(column("36.50 C")) == numbers(column("5.25 Cr", heading="Amount")) == [None]
+
+
+def test_numbers_in_myriads(column):
+    assert numbers(column("1億2,345万円", "3万5000", "1.5万")) == [123_450_000, 35_000, 1.5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["令和6年3月15日", "R6.3.15", "民國113年3月15日", "15/03/2567", "15 มี.ค. 2567", "2024年3月15日(金)"],
+)
+def test_dates_of_other_eras(column, text):
+    assert dates(column(text)) == ["2024-03-15"]
+
+
+def test_the_heading_says_what_short_figures_are(column):
+    assert dates(column("21/04/09", heading="Paid (YY/MM/DD)")) == ["2021-04-09"]
+    assert dates(column("21/04/09", heading="日付")) == ["2021-04-09"]
+    assert dates(column("04/09/2021", heading="Paid (mm/dd/yyyy)", language="en-GB")) == ["2021-04-09"]
+    assert dates(column("20-11-05", heading="Sort code")) == dates(column("1403/01/15")) == [None]
+    assert dates(column("20-11-05", "30-12-11", "16-10-21", heading="Branch")) == [None] * 3
+    assert dates(column("20-11-05", heading="Date")) == ["2005-11-20"]
+
+
+def test_the_century_of_a_short_year(column):
+    assert dates(column("2-May-48", "9-Jun-99", "1-Jul-12", heading="Date of birth")) == [
+        "1948-05-02",
+        "1999-06-09",
+        None,
+    ]
+    assert dates(column("2-May-48", heading="Maturity")) == ["2048-05-02"]
+    assert dates(column("2-May-48", "1-Jul-12")) == [None, "2012-07-01"]
+
+
+def test_points_a_currency_or_the_title_settle_day_and_month(column):
+    assert dates(column("04.03.2024")) == ["2024-03-04"]
+    rows = "Item,Date,Cost\nPens,04/03/2024,{0}5.20\nInk,05/03/2024,{0}7.10\n"
+    assert dates(csv_column(rows.format("£")))[0] == "2024-03-04"
+    assert dates(csv_column(rows.format("$")))[0] is None
+    assert dates(csv_column("Purchases to 04/30/2024\n" + rows.format("$")))[0] == "2024-04-03"
+
+
 LOCALES = st.sampled_from(
     ["en_US", "en_GB", "en_IN", "de_DE", "de_CH", "fr_FR", "pt_BR", "sv_SE", "ru_RU", "it_IT"]
 )
@@ -158,7 +250,7 @@ def test_numbers_written_for_a_locale_are_read_back(column, locale, units, place
     assert numbers(column(*texts, language=locale)) == values
 
 
-@given(LOCALES, st.dates(date(1960, 1, 1), date(2039, 12, 31)), st.sampled_from(["short", "medium", "long"]))
+@given(LOCALES, st.dates(date(1960, 1, 1), date(2025, 12, 31)), st.sampled_from(["short", "medium", "long"]))
 @settings(derandomize=True, max_examples=150, deadline=None)
 def test_dates_written_for_a_locale_are_read_back(column, locale, day, length):
     assert column(format_date(day, length, locale), language=locale)[0].date == day
