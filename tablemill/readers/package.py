@@ -50,9 +50,12 @@ def real(text: str | float) -> float:
 
 def whole(text: str | int) -> int:
     """A count or a position that a file's markup states."""
-    if not 0 <= (number := real(text)) < MAX_WHOLE:
-        raise DocumentError("corrupt", f"the markup has {text!r:.40} where a count belongs")
-    return int(number)
+    try:
+        if 0 <= (number := float(text)) < MAX_WHOLE:
+            return int(number)
+    except ValueError:
+        pass
+    raise DocumentError("corrupt", f"the markup has {text!r:.40} where a count belongs")
 
 
 def stream(file: IO[bytes], what: str, *tags: str) -> Iterator[Element]:

@@ -66,7 +66,7 @@ class ContextReader:
         for node in islice(below, MAX_NOTES):
             if node.tag == "figcaption":
                 figure.append(node)
-            elif not _is_note(node) or self._leads_on(node):
+            elif not _is_note(node, grid.marks) or self._leads_on(node):
                 break
             elif note := self._read([node], with_marks=True).text:
                 grid.notes.append(note)
@@ -158,11 +158,12 @@ def _leading_sentence(paragraph: str) -> str:
     return next(filter(_INTRODUCES.search, reversed(sentences)), sentences[-1])[-MAX_SENTENCE_LENGTH:]
 
 
-def _is_note(node: LexborNode) -> bool:
+def _is_note(node: LexborNode, marks: list[str]) -> bool:
     text = node.text_lexbor().strip()
     if len(text) > MAX_NOTE_LENGTH or node.tag in HEADINGS:
         return False
-    if _NOTE_START.match(text):
+    first, _, rest = text.partition(" ")
+    if _NOTE_START.match(text) or (rest[:1].isupper() and first in marks):  # as in "a Provisional."
         return True
     if not node.is_element_node:
         return False

@@ -35,6 +35,13 @@ class SheetCells:
             self.columns.append(column)
             self.contents.append(content)
 
+    def add_row(self, row: int, columns: list[int], contents: list[Content]) -> None:
+        """Cells that all have text."""
+        self.book.count_cells(len(contents))
+        self.rows += [row] * len(contents)
+        self.columns += columns
+        self.contents += contents
+
     def to_grid(self) -> Grid:
         """What the sheet shows: hidden rows and columns are closed up, and counted in the workbook."""
         rows, columns = np.array(self.rows, np.int64), np.array(self.columns, np.int64)

@@ -65,7 +65,7 @@ _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 class _Section(NamedTuple):
-    applies: Callable[[float], bool]
+    applies: Callable[[float], bool] | None  # None for every value
     write: Callable[[float], Shown]
 
 
@@ -91,7 +91,7 @@ def _number_shown(value: float, code: str, from_1904: bool) -> Shown:
     if not abs(value) < _LARGEST:
         return f"{value:.6G}", None, 0
     for applies, write in _sections(code, from_1904):
-        if applies(value):
+        if applies is None or applies(value):
             return write(value)
     return _general(value), value, 0
 
@@ -119,6 +119,8 @@ def _split(code: str) -> list[list[str]]:
 
 @lru_cache(1024)
 def _sections(code: str, from_1904: bool) -> list[_Section]:
+    if code == "General":
+        return []
     parts = [tokens for tokens in _split(code or "General")[:3] if "@" not in tokens]
     usual = {2: [">=", None], 3: [">", "<", None]}.get(len(parts), [None])
     sections = []
@@ -133,8 +135,8 @@ def _sections(code: str, from_1904: bool) -> list[_Section]:
     return sections
 
 
-def _test(comparison: str | None, bound: float) -> Callable[[float], bool]:
-    return lambda value: comparison is None or _COMPARISONS[comparison](value, bound)
+def _test(comparison: str | None, bound: float) -> Callable[[float], bool] | None:
+    return (lambda value: _COMPARISONS[comparison](value, bound)) if comparison else None
 
 
 def _literal(token: str) -> str:

@@ -128,43 +128,46 @@ class _Rows:
 
     def add(self, element: Element) -> None:
         row = self.row = whole(element.get("r", self.row + 2)) - 1
-        cells, content, column = self.cells, self.content, -1
+        cells, content = self.cells, self.content
         if element.get("hidden") in _TRUE or element.get("ht") == "0":
             cells.hidden_rows.append((row, row + 1))
-        namespace, before = element.tag.removesuffix("row"), len(cells.contents)
-        value_tag, string_tag, formula_tag = namespace + "v", namespace + "is", namespace + "f"
-        for cell in element:
-            reference = cell.get("r")
+        value_tag, string_tag, formula_tag = _inner_tags(element.tag)
+        columns, contents, column = [], [], -1
+        for cell in element[:]:  # a slice costs less than an iterator
+            reference = cell.get(b"r")  # and a name in bytes need not be encoded
             column = column_of(reference.rstrip(_DIGITS)) if reference else column + 1
             value = formula = None
-            for child in cell[:]:  # a slice costs less than an iterator
+            for child in cell[:]:
                 if (tag := child.tag) == value_tag:
                     value = child.text or value
                 elif tag == string_tag:
                     value = _rich_text(child)
                 elif tag == formula_tag:
                     formula = child
+            shown = content(cell.get(b"t"), value, cell.get(b"s", "0")) if value else None
             if formula is not None:
-                self._add_result(cell, column, formula, value)
-            elif value:
-                cells.add(row, column, content(cell.get("t"), value, cell.get("s", "0")))
-        cells.book.count_cells(len(cells.contents) - before)
+                shown = self._result(cell, column, formula, value, shown)
+            if shown and shown.text:
+                columns.append(column)
+                contents.append(shown)
+        cells.add_row(row, columns, contents)
 
-    def _add_result(self, cell: Element, column: int, formula: Element, value: _Value | None) -> None:
+    def _result(
+        self, cell: Element, column: int, formula: Element, value: _Value | None, shown: Content | None
+    ) -> Content | None:
         if formula.text:
             self.shared_totals[formula.get("si")] = is_total(formula.text, self.row, column)
-        if not value:
+        if shown is None:
             self.cells.book.uncomputed += cell.get("t") != "str"  # whose result may be the empty text
-            return
-        content = self.content(cell.get("t"), value, cell.get("s", "0"))
+            return None
         if self.shared_totals.get(formula.get("si")):
-            content = content.styled(SUMMED)
+            shown = shown.styled(SUMMED)
         if self.awaits_results and value == "0" and cell.get("t") in (None, "n"):
             self.cells.book.count_cells(1)
-            self.zeros.append((self.row, column, content))
-        else:
-            self.computed_columns.add(column)
-            self.cells.add(self.row, column, content)
+            self.zeros.append((self.row, column, shown))
+            return None
+        self.computed_columns.add(column)
+        return shown
 
     def finish(self) -> None:
         """A result of 0 is believed where another formula of its column has a true result."""
@@ -175,9 +178,14 @@ class _Rows:
                 self.cells.book.uncomputed += 1
 
 
+@lru_cache(4)
+def _inner_tags(row_tag: str) -> list[str]:
+    return [row_tag.removesuffix("row") + name for name in ("v", "is", "f")]
+
+
 def _rich_text(item: Element) -> tuple[str, str]:
-    if len(item) == 1 and not len(item[0]):
-        return _unescaped(item[0].text or ""), ""
+    if len(item) == 1 and not len(only := item[0]):
+        return _unescaped(only.text or ""), ""
     runs = [(item.findtext("{*}t") or "", False)]
     runs += [
         (run.findtext("{*}t") or "", run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None)
