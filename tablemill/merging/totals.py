@@ -10,7 +10,8 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from tablemill.structure.depth import is_bare_total, is_total
+from tablemill.values.total_words import says_only_total as is_bare_total
+from tablemill.values.total_words import says_total as is_total
 
 THIN_SHARE = 0.6  # of the cells that the table's usual row has
 FEWEST_CELLS_TO_TELL_A_NOTE = 4  # in a narrower table, a lone name is a record with no values

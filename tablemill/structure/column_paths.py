@@ -14,7 +14,9 @@ def column_paths(layout: Layout, rows: list[int], stub: int) -> list[LabelPath]:
     if not rows:
         return [()] * layout.width
     texts = layout.grid.texts
-    naming = [row for row in rows if row == rows[0] or not numbers_columns(layout, row)]
+    naming = [
+        row for row in rows if row == rows[0] or layout.slots[row][0] < 0 or not numbers_columns(layout, row)
+    ]
     head = [list(layout.slots[row]) for row in naming]
     for level in range(len(head) - 1):
         if -1 in head[level][stub:]:

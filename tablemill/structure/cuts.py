@@ -15,7 +15,13 @@ from tablemill.labels import LabelModel
 from tablemill.structure.features import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
 from tablemill.structure.layout import Layout
 from tablemill.structure.learned_heads import learned_head
-from tablemill.structure.obvious_cuts import body_sample, first_column_suffices, marked_head, numbers_columns
+from tablemill.structure.obvious_cuts import (
+    body_sample,
+    first_column_suffices,
+    marked_head,
+    numbers_columns,
+    with_grouped_columns,
+)
 from tablemill.structure.samples import Floats
 
 HEAD_TREES = Path(__file__).with_name("head.json")
@@ -66,7 +72,7 @@ def _stubs(layouts: Sequence[Layout], heads: list[int], model: LabelModel, trees
         features = stub_features([layouts[i] for i in unclear], [heads[i] for i in unclear])
         for i, scores in zip(unclear, _scores(trees, features), strict=True):
             stubs[i] = _weighed_stub(layouts[i], heads[i], scores, model)
-    return stubs
+    return list(map(with_grouped_columns, layouts, heads, stubs))
 
 
 def _scores(trees: Trees, features: list[Floats]) -> Iterator[list[float]]:

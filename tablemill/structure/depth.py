@@ -10,11 +10,6 @@ from tablemill.core.table import LabelPath
 SMALLEST_INDENT = 0.2  # ems; one leading space counts, and the jitter of a PDF's glyphs does not
 BULLET_INDENT = 4.0  # ems; a bulleted label is below any that leading dots or a few spaces set in
 
-_TOTAL = re.compile(
-    r"\W*(?:(?:grand |sub-? ?)?tota(?:ls?|le|al|lt|ux)\b|(?:ins)?gesamt|summ[ae]\b|i alt\b|yhteensä|razem\b"
-    r"|ogółem|celkem|toplam|итого|всего|合计|合計|总计|總計|합계)",
-    re.I,
-)
 _LEADING_DOTS = re.compile(r"[.…]+(?=\s*[^\d\s]|\s*\d+\D)")
 _BULLET = re.compile(
     r"[-–•·▪◦] ?[^\W\d]|[-–•·▪◦] \d+ ?[^\W\d]|\W*(?:of which|davon|darunter|dont|di cui|waarvan)\b", re.I
@@ -31,9 +26,10 @@ class Line:
     has_values: bool
     is_banner: bool = False  # a lone cell that lies over the data columns
     is_section: bool = False
+    is_closing: bool = False  # one of the totals at the foot, whose label stands outside the stub
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     """A row label, which may be the parent of those after it."""
 
@@ -45,16 +41,13 @@ class Node:
     line: Line
     rank: int = 0  # among labels of one indent, the higher is the parent
     childless: bool = False
+    totals_from: int | None = None  # of a total that follows its parts: the first row that they cover
+    closes_section: bool = False  # such a total is the last row of the section that it stands in
+    summed_in: int | None = None  # the row of the total that it is a part of
+    parent: Node | None = None  # where sums or examples settle it, whatever the look
+    is_outermost: bool = False  # as examples say
     child_indent: float | None = None
     path: LabelPath = ()
-
-
-def is_total(text: str) -> bool:
-    return bool(_TOTAL.match(text)) or text.lower().endswith((" total", " totals", " subtotal"))
-
-
-def is_bare_total(text: str) -> bool:
-    return bool(_TOTAL.fullmatch(text.rstrip(" .:")))
 
 
 def deeper(node: Node, other: Node) -> bool:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
+from string import ascii_lowercase
 
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.features import MOST_HEAD_ROWS, SAMPLE_ROWS
@@ -10,6 +13,7 @@ from tablemill.structure.layout import Layout
 from tablemill.values.spelling import WORDS
 
 _MARKED = HEADING | HEADS_COLUMN
+_COLUMN_KEY = re.compile(r"(?:col(?:umn|\.)? ?)?[(\[]?(\d\d?|[a-z])[)\]]?(?: ?\(?=.{3,20})?", re.I)
 
 
 def marked_head(layout: Layout) -> int | None:
@@ -36,17 +40,23 @@ def marked_head(layout: Layout) -> int | None:
 
 
 def numbers_columns(layout: Layout, row: int) -> bool:
-    """Whether a row is "1 2 3" or "(1) (2) (3)" from the first column on, as in official tables."""
-    texts, first = layout.grid.texts, layout.slots[row][0]
-    if first < 0 or texts[first] not in ("1", "(1)", "[1]") or row + 1 >= layout.bottom:
+    """Whether a row only numbers or letters the columns, as in official tables: "(1) (2) (3)=(1)+(2)"."""
+    if row + 1 >= layout.bottom:
         return False
-    written = [texts[cell] for cell in layout.cells_in(row)]
-    if len(written) < 3 or written != [texts[first].replace("1", str(n + 1)) for n in range(len(written))]:
+    texts, cells = layout.grid.texts, layout.cells_in(row)
+    if len(cells) < 3 or not _COLUMN_KEY.fullmatch(texts[cells[1]]):
         return False
-    # Among rows of bare numbers it may be one more of them.
-    return texts[first] != "1" or any(
-        layout.spellings[cell].kind == WORDS for cell in layout.cells_in(row + 1)
-    )
+    keys = [found[1].lower() if (found := _COLUMN_KEY.fullmatch(texts[cell])) else "" for cell in cells]
+    lettered = len(list(takewhile(str.isalpha, keys)))  # the stub may have letters, and the data numbers
+    numbers = [str(number) for number in range(1, len(keys) - lettered + 1)]
+    if keys != [*ascii_lowercase[:lettered], *numbers]:
+        return False
+    if not texts[cells[-1]].isalnum():
+        return True
+    # Bare numbers or letters may be values, unless they stand over a column of names.
+    below = layout.cells_in(row + 1)
+    has_names = any(layout.spellings[cell].kind == WORDS and len(texts[cell]) > 1 for cell in below)
+    return has_names and (layout.slots[row][0] >= 0 or layout.slots[row + 1][0] >= 0) and bool(numbers)
 
 
 def body_sample(layout: Layout, body: int) -> list[Sequence[int]]:
@@ -61,6 +71,19 @@ def first_column_suffices(layout: Layout, rows: list[Sequence[int]]) -> bool:
     firsts = [row[0] for row in rows if 0 <= row[0] != row[1]]
     names = {texts[cell] for cell in firsts if spellings[cell].kind == WORDS and texts[cell][0].isalpha()}
     return len(names) == len(rows) > 1 or _has_marked_keys(layout, rows)
+
+
+def with_grouped_columns(layout: Layout, head: int, stub: int) -> int:
+    """Where merged cells end the stub, the names that they group belong to it too, if figures follow."""
+    rows, spellings = body_sample(layout, layout.top + head), layout.spellings
+    if not 0 < stub < layout.width - 1 or 3 * len({row[stub - 1] for row in rows}) > 2 * len(rows):
+        return stub
+    are_names = all(
+        min(row[stub - 1 : stub + 2]) >= 0
+        and spellings[row[stub]].kind == WORDS != spellings[row[stub + 1]].kind
+        for row in rows
+    )
+    return stub + (are_names and len({row[stub] for row in rows}) == len(rows) > 1)
 
 
 def _has_marked_keys(layout: Layout, rows: list[Sequence[int]]) -> bool:

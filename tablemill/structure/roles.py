@@ -14,7 +14,7 @@ from tablemill.structure.column_paths import column_paths
 from tablemill.structure.features import MOST_HEAD_ROWS
 from tablemill.structure.layout import Layout
 from tablemill.structure.row_paths import row_paths
-from tablemill.structure.rows import Rows, wording
+from tablemill.structure.rows import MOST_CLOSING_ROWS, Rows, wording
 
 _DATA, _ROW_LABEL, _COLUMN_LABEL, _SECTION, _, _TITLE, _NOTE = map(int, Role)  # numpy is slow to take an enum
 # By the role of a row: that of its cells outside the stub, and inside.
@@ -59,6 +59,8 @@ def assign_roles(
     roles = _CELL_ROLES.take(2 * row_roles.take(grid.rows) + (grid.columns < rows.stub))
     if sections := [line.labels[-1] for line in rows.lines if line.is_section]:
         roles[sections] = _SECTION
+    if closing := [line.labels[0] for line in rows.lines[-MOST_CLOSING_ROWS:] if line.is_closing]:
+        roles[closing] = _ROW_LABEL
 
     in_body = roles <= _ROW_LABEL
     columns, first_path_of_row = _columns(layout, rows)

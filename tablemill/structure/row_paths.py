@@ -2,48 +2,40 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from itertools import pairwise
 
-from tablemill.core.grid import BOLD, CENTRED, FOOTER
+from tablemill.core.grid import BOLD, CENTRED
 from tablemill.core.table import LabelPath
 from tablemill.labels import LabelModel
+from tablemill.labels.outlines import TOP
 from tablemill.structure.depth import (
     SMALLEST_INDENT,
     Line,
     Node,
     deeper,
-    is_bare_total,
-    is_total,
     written_indent,
 )
 from tablemill.structure.layout import Layout
+from tablemill.structure.sections import find_sections, rank
+from tablemill.structure.totals import MOST_ROWS_ADDED, mark_totals, may_head_rows
+from tablemill.values.spelling import WORDS
 
 MOST_LEVELS = 12  # of one path; a staircase of indents would otherwise grow with the square of the rows
-MOST_BLANKS_OF_A_DENSE_TABLE = 0.1  # as a share of its slots
+FEWEST_GROUPED_ROWS = 4  # a parent, two children, and a row that is not under it
 RAREST_HABIT = 0.2  # as a share of the rows
-
-# The parts of Node.rank. Each outweighs those before it.
-_BOLD, _SECTION, _OUTER, _BANNER = 1, 2, 4, 8
-
-_OF_WHICH = re.compile(r"\W*of which\W*", re.I)
 
 
 def row_paths(layout: Layout, lines: list[Line], model: LabelModel | None) -> list[LabelPath]:
     """One path for each line. Marks the lines that are sections; with no model, they are marked already."""
-    if _are_peers(layout, lines):
-        return [(layout.grid.texts[line.labels[0]],) for line in lines]
+    texts = layout.grid.texts
+    labels = [texts[line.labels[0]] for line in lines if line.labels]
+    taught = model.index.parents(labels) if model and model.index.table_types else []
+    is_taught = any(parent not in (None, TOP) for parent in taught)
+    if not is_taught and _are_peers(layout, lines) and not _may_be_grouped(layout, lines, labels):
+        return [(label,) for label in labels]
     nodes = _nodes(layout, lines)
-    leads = [row[0] for row in nodes if row]
-    for node in leads:
-        node.indent += written_indent(node.text)
-    if model:
-        _find_sections(leads, layout, model)
-    _rank(leads)
-    _ignore_stray_blanks(leads)
-    if len(leads) > 1:
-        _detach_opening_total(leads, layout)
-        _detach_closing_total(leads, layout)
+    _find_parents([row[0] for row in nodes if row], layout, model, taught)
     stack: list[Node] = []
     paths = []
     for row in nodes:
@@ -56,8 +48,37 @@ def row_paths(layout: Layout, lines: list[Line], model: LabelModel | None) -> li
     return paths
 
 
+def _find_parents(
+    leads: list[Node], layout: Layout, model: LabelModel | None, taught: list[int | None]
+) -> None:
+    """Note on each row's first label all that `_place` needs. Later evidence overrules earlier."""
+    for node in leads:
+        node.indent += written_indent(node.text)
+        node.is_outermost = node.line.is_closing
+    if model:
+        find_sections(leads, layout, model)
+        _take_taught_sections(leads, taught)
+    rank(leads, layout)
+    _ignore_stray_blanks(leads)
+    if len(leads) > 1:
+        plain = [node for node in leads if not node.line.is_banner] or leads
+        is_flat = not any(deeper(a, b) or deeper(b, a) or a.bold != b.bold for a, b in pairwise(plain))
+        mark_totals(leads, layout, is_flat)
+        if is_flat:
+            _adopt_repeats(leads)
+    for node, parent in zip(leads, taught, strict=False):
+        if parent is not None:
+            node.is_outermost, node.parent = parent == TOP, None if parent == TOP else leads[parent]
+
+
+def _take_taught_sections(leads: list[Node], taught: list[int | None]) -> None:
+    for parent in taught:
+        if parent is not None and parent != TOP and len((line := leads[parent].line).labels) == 1:
+            line.is_section = not line.has_values
+
+
 def _are_peers(layout: Layout, lines: list[Line]) -> bool:
-    """As in most tables: each row has values and one label, and nothing sets one label above another."""
+    """As in most tables: each row has values and one label, and no look sets one label above another."""
     cells = [
         line.labels[0] for line in lines if line.has_values and len(line.labels) == 1 and not line.is_section
     ]
@@ -69,6 +90,17 @@ def _are_peers(layout: Layout, lines: list[Line]) -> bool:
     return len(looks) == 1 and not any(map(written_indent, map(grid.texts.__getitem__, cells)))
 
 
+def _may_be_grouped(layout: Layout, lines: list[Line], labels: list[str]) -> bool:
+    """Whether rows that look alike are named, and have the figures or the repeats that could group them."""
+    first = lines[0]
+    if (
+        not FEWEST_GROUPED_ROWS <= len(lines) <= MOST_ROWS_ADDED
+        or layout.spellings[first.labels[0]].kind != WORDS
+    ):
+        return False
+    return labels.count(labels[0]) == 1 < labels.count(labels[1]) or may_head_rows(layout, lines)
+
+
 def _nodes(layout: Layout, lines: list[Line]) -> list[list[Node]]:
     grid = layout.grid
     texts, columns, styles = grid.texts, grid.columns.data, grid.styles.data
@@ -78,7 +110,7 @@ def _nodes(layout: Layout, lines: list[Line]) -> list[list[Node]]:
             Node(
                 cell,
                 texts[cell],
-                columns[cell],
+                0 if line.is_closing else columns[cell],
                 0.0 if styles[cell] & CENTRED else indents[cell],  # centring says nothing of depth
                 styles[cell] & BOLD > 0,
                 line,
@@ -89,55 +121,22 @@ def _nodes(layout: Layout, lines: list[Line]) -> list[list[Node]]:
     ]
 
 
-def _find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
-    """A label without values heads a section, or is just a row whose values are missing."""
-    bare = [
-        (node, after)
-        for node, after in pairwise(leads)
-        if not node.line.has_values and len(node.line.labels) == 1 and not _OF_WHICH.fullmatch(node.text)
-    ]
-    if not bare:
+def _adopt_repeats(leads: list[Node]) -> None:
+    """Where the same labels follow each of several others, as "Men" and "Women" do, they are its children."""
+    counts = Counter(node.text for node in leads)
+    if counts[leads[0].text] > 1 or any(node.line.is_section or len(node.line.labels) > 1 for node in leads):
         return
-    set_apart = {
-        node.cell
-        for node, after in bare
-        if (node.line.is_banner and not node.column) or deeper(after, node) or node.bold > after.bold
-    }
-    openers = {node.cell for node, after in bare if after.line.has_values}
-    plain_ones_count = not set_apart and (len(openers) > 1 or _is_dense(leads, layout))
-    for node, after in reversed(bare):
-        known = model.index.axis_of(node.text)
-        if node.line.is_banner or node.cell in set_apart or known == "section":
-            node.line.is_section = True
-        elif known == "row" and node is not leads[0] and model.index.axis_of(after.text) == "row":
-            continue  # only amid known rows: one table's row heads a section in another
-        elif not deeper(node, after):
-            if after.line.is_section:
-                is_outer = after.cell in openers and len(openers) > 1 and not set_apart
-                node.line.is_section = node.bold or (is_outer and not after.bold)
-            else:
-                node.line.is_section = plain_ones_count and after.line.has_values
-            node.line.is_section |= node.text[-1] in ":："
-
-
-def _is_dense(leads: list[Node], layout: Layout) -> bool:
-    """Where values are often missing, a row with none is no surprise."""
-    rows = [layout.slots[node.line.row] for node in leads if node.line.has_values]
-    return sum(row.count(-1) for row in rows) <= MOST_BLANKS_OF_A_DENSE_TABLE * len(rows) * layout.width
-
-
-def _rank(leads: list[Node]) -> None:
-    outer = {
-        node.text  # a section that opens with another
-        for node, after in pairwise(leads)
-        if node.line.is_section and after.line.is_section and node.line.is_banner == after.line.is_banner
-    }
+    groups: dict[Node, list[Node]] = {}
     for node in leads:
-        node.rank = _BOLD * node.bold
-        if node.line.is_section:
-            node.rank += _SECTION + _OUTER * (node.text in outer) + _BANNER * node.line.is_banner
+        if counts[node.text] == 1:
+            groups[node] = children = list[Node]()
         else:
-            node.childless = not node.line.has_values
+            children.append(node)
+    wordings = Counter(tuple(node.text for node in held) for held in groups.values() if len(held) > 1)
+    if 2 * max(wordings.values(), default=0) > max(len(groups), 2):
+        for parent, children in groups.items():
+            for node in children:
+                node.parent = node.parent or parent
 
 
 def _ignore_stray_blanks(leads: list[Node]) -> None:
@@ -148,33 +147,15 @@ def _ignore_stray_blanks(leads: list[Node]) -> None:
             node.column = 0
 
 
-def _detach_opening_total(leads: list[Node], layout: Layout) -> None:
-    """A total of the whole table would only put the same word before every path."""
-    first = leads[0]
-    if first.line.has_values and is_total(first.text):
-        peers = (node for node in leads[1:] if node.line.has_values and node.bold == first.bold)
-        set_apart = first.line.row + 1 in layout.gaps or is_bare_total(first.text)
-        first.childless = set_apart and all(deeper(node, first) for node in peers)
-
-
-def _detach_closing_total(leads: list[Node], layout: Layout) -> None:
-    """A total of the whole table is no child of the last section. A section's own total is."""
-    last = leads[-1]
-    if not last.line.has_values:
-        return
-    if not layout.grid.styles[last.cell] & FOOTER:
-        ends = [node for node, after in pairwise(leads) if after.line.is_section and node.line.has_values]
-        if not is_total(last.text) or not (ends or is_bare_total(last.text)):
-            return
-        if any(is_total(node.text) for node in ends) and not is_total(leads[-2].text):
-            return
-    last.rank, last.indent = _BANNER - 1, min(node.indent for node in leads)
-
-
 def _place(node: Node, stack: list[Node]) -> None:
     """Close the labels that this one is not under, and open it."""
-    while stack and stack[-1].cell != node.cell and not _is_parent(stack[-1], node):
-        stack.pop()
+    if node.is_outermost:
+        stack.clear()
+    elif node.parent in stack:
+        del stack[stack.index(node.parent) + 1 :]
+    else:
+        while stack and stack[-1].cell != node.cell and not _is_parent(stack[-1], node):
+            stack.pop()
     if not stack:
         node.path = (node.text,)
     elif stack[-1].cell == node.cell:  # it spans rows, and is open already
@@ -184,14 +165,27 @@ def _place(node: Node, stack: list[Node]) -> None:
         node.path = (*parent.path, node.text)
         if parent.child_indent is None:
             parent.child_indent = node.indent
+    if node.closes_section and stack and stack[-1].line.is_section:
+        stack[-1].rank = -1  # only an indent can keep later rows in it
     if len(stack) < MOST_LEVELS - 1:
         stack.append(node)
+
+
+def _sums_part_them(upper: Node, node: Node) -> bool:
+    """A total is under none of its parts, nor under a section that has only some. Its parts are peers."""
+    if node.totals_from is not None and upper.line.row >= node.totals_from:
+        return True
+    if upper.totals_from is not None and (node.line.is_section or not deeper(node, upper)):
+        return True
+    return upper.summed_in is not None and node.summed_in is not None and node.line.row <= upper.summed_in
 
 
 def _is_parent(parent: Node, node: Node) -> bool:
     if parent.line is node.line:
         return True
     if parent.childless and parent.column == node.column:
+        return False
+    if parent.column == node.column and _sums_part_them(parent, node):
         return False
     if parent.line.is_banner or node.line.is_banner:
         return parent.rank > node.rank or (
@@ -200,5 +194,7 @@ def _is_parent(parent: Node, node: Node) -> bool:
     if parent.column != node.column or abs(node.indent - parent.indent) > SMALLEST_INDENT:
         return deeper(node, parent)
     if parent.child_indent is not None and parent.child_indent > parent.indent + SMALLEST_INDENT:
-        return parent.bold > node.bold  # it indents its children, and this is not indented
+        return (
+            parent.bold > node.bold and parent.rank > 0
+        )  # it indents its children, and this is not indented
     return parent.rank > node.rank

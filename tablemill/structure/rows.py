@@ -11,10 +11,12 @@ import numpy as np
 
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.cuts import Cuts
-from tablemill.structure.depth import Line, is_total
+from tablemill.structure.depth import Line
 from tablemill.structure.layout import Layout
 from tablemill.values.spelling import FILLER, NUMBER, WORDS, is_year
+from tablemill.values.total_words import says_total
 
+MOST_CLOSING_ROWS = 10  # subtotal, discount, delivery, taxes, total, payments and amount due
 PAGE_TOP_ROWS = 3  # a page's number, and perhaps the report's title again
 
 _PAGE_NUMBER = re.compile(r"(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|von|de|di|sur|/) ?\d+)?", re.I)
@@ -39,6 +41,7 @@ def sort_rows(layout: Layout, cuts: Cuts) -> Rows:
     rows.lines = [
         line_of(layout, row, cuts.stub) for row in range(cuts.body, layout.bottom) if row not in apart
     ]
+    _label_totals_by_their_words(layout, rows)
     banners = [line for line in rows.lines if line.is_banner]
     if len(rows.head) > 1 and any(layout.slots[line.row][0] < 0 for line in banners):
         # One unit line under the head is a column label; with more in the body, each opens a section.
@@ -56,6 +59,21 @@ def sort_rows(layout: Layout, cuts: Cuts) -> Rows:
     if rows.later_heads and cuts.stub:
         rows.lines = sorted(rows.lines + _corner_sections(layout, rows), key=attrgetter("row"))
     return rows
+
+
+def _label_totals_by_their_words(layout: Layout, rows: Rows) -> None:
+    """An invoice sets "Subtotal", "Tax" and "Total" beside their amounts, and leaves the stub empty."""
+    closing = []
+    for line in reversed(rows.lines[1:][-MOST_CLOSING_ROWS:]):
+        label, *values = layout.cells_in(line.row)
+        kinds = [layout.spellings[cell].kind for cell in (label, *values)]
+        if kinds[0] != WORDS or kinds[-1] != NUMBER or WORDS in kinds[1:]:
+            break
+        closing.append((line, label))
+    unlabelled = [(line, label) for line, label in closing if not line.labels]
+    if rows.stub and any(says_total(layout.grid.texts[label]) for _, label in unlabelled):
+        for line, label in unlabelled:
+            line.labels, line.is_closing = [label], True
 
 
 def _page_numbers(layout: Layout, later_heads: set[int], body: int) -> set[int]:
@@ -144,7 +162,7 @@ def _reads_as_headings(layout: Layout, row: int, stub: int) -> bool:
     return (
         NUMBER not in kinds
         and 2 * kinds.count(FILLER) < len(kinds)
-        and not is_total(wording(layout, row, 0)[0])
+        and not says_total(wording(layout, row, 0)[0])
     )
 
 

@@ -32,6 +32,7 @@ class _Row:
     style: int
     indent: float  # of its first cell
     is_hidden: bool
+    first_column: int
 
 
 class _Drawn(NamedTuple):
@@ -111,7 +112,7 @@ class GridReader:
         free_from: dict[int, int] = {}  # by column: the first row that no cell above reaches
         end = first_row + len(rows)
         for index, row in enumerate(rows, first_row):
-            column, row_style = 0, row.style
+            column, row_style = row.first_column, row.style
             for position, node in enumerate(table.cells(row.node)):
                 attributes = node.attributes
                 own = cascade.style(node, node.tag or "", attributes)
@@ -168,7 +169,7 @@ def _groups(table: TableElement, cascade: Cascade) -> Iterator[list[_Row]]:
             level = _INTEGER.match(attributes["aria-level"] or "") if "aria-level" in attributes else None
             indent = float(level[1]) if level else own.indent
             is_hidden = of_group.shown in (GONE, COLLAPSED) or bool(own.shown)
-            rows.append(_Row(node, style & own.keeps | own.sets, indent, is_hidden))
+            rows.append(_Row(node, style & own.keeps | own.sets, indent, is_hidden, group.skipped_columns))
         yield rows
 
 

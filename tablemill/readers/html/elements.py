@@ -25,6 +25,7 @@ _CELL_TAG_IDS, _ROW_TAG_IDS = tag_ids("td", "th"), tag_ids("tr")
 class RowGroup(NamedTuple):
     node: LexborNode
     rows: list[LexborNode]
+    skipped_columns: int = 0  # before its first cell
 
 
 @dataclass(slots=True)

@@ -1,17 +1,21 @@
-"""A scrolling table keeps its head, and sometimes its foot, in a <table> of its own. Put them together."""
+"""One table in several <table> elements: a scrolling table's head and foot, or an invoice's totals."""
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
 from tablemill.readers.html.elements import TableElement
-from tablemill.readers.html.text import has_text
+from tablemill.readers.html.text import fold, has_text
 
 MAX_HEAD_ROWS = 4
+MAX_TOTAL_ROWS = 10
 MAX_STEPS = 16  # out of one table's wrappers and into the next one's
 MAX_HEADING_LENGTH = 40  # of a cell that nothing marks as a heading
+
+_TOTAL = re.compile(r"(?:sub-? ?|grand )?total\w?:?|(?:gesamt|zwischen)(?:summe|betrag):?", re.I)
 
 
 def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
@@ -20,8 +24,10 @@ def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
     for upper, lower in pairwise(tables):
         if not upper.rows or not lower.rows or upper.node.mem_id in absorbed:
             continue
-        if _is_foot(lower) and _continues(upper, lower):
-            upper.groups, upper.rows = upper.groups + lower.groups, upper.rows + lower.rows
+        if (_is_foot(lower) and _continues(upper, lower)) or _totals_up(upper, lower):
+            skipped = max(_width(upper) - _width(lower), 0) * _is_totals(lower)
+            upper.groups += [group._replace(skipped_columns=skipped) for group in lower.groups]
+            upper.rows = upper.rows + lower.rows
             upper.parts.append(lower.node)
             absorbed.add(lower.node.mem_id)
         elif len(upper.rows) <= MAX_HEAD_ROWS and _heads(upper, lower) and _continues(upper, lower):
@@ -37,6 +43,23 @@ def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
 
 def _is_foot(table: TableElement) -> bool:
     return all(group.node.tag == "tfoot" for group in table.groups if group.rows)
+
+
+def _is_totals(table: TableElement) -> bool:
+    """Whether it only pairs a few labels with amounts, and one of them is "Total"."""
+    if len(table.rows) > MAX_TOTAL_ROWS or len(table.cells(table.rows[-1])) != 2:
+        return False
+    rows = [[fold(cell.text_lexbor()) for cell in table.cells(row)] for row in table.rows]
+    are_amounts = all(len(row) == 2 and any(map(str.isdigit, row[1])) for row in rows)
+    return are_amounts and any(_TOTAL.fullmatch(row[0]) for row in rows)
+
+
+def _totals_up(upper: TableElement, lower: TableElement) -> bool:
+    """An invoice's totals stand in a small table below its items, whose last column is amounts."""
+    last = upper.cells(upper.rows[-1])
+    if len(last) < 3 or len(upper.rows) < 2 or not _is_totals(lower):
+        return False
+    return any(map(str.isdigit, last[-1].text_lexbor())) and _adjoin(upper.node, lower.node)
 
 
 def _heads(upper: TableElement, lower: TableElement) -> bool:

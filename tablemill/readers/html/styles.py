@@ -64,7 +64,8 @@ _CLASS_CSS = [
     }.items()
 ]
 _LEVEL_CLASS = re.compile(
-    r"(?:\S*(?:indent|level|lvl|depth)|(?:\S+[-_])?(?:sub|stub|ind|tier|pl|ml|ps))[-_]?(\d\d?)"
+    r"(?:\S*(?:indent(?:ed)?|level|lvl|depth|(?:pad(?:ding)?|margin)-?left|niveau|nivel|ebene|einzug|retrait)"
+    r"|(?:\S+[-_])?(?:sub|stub|ind?|tier|child|[pm]-?l|ps))[-_]?(\d\d?)"
 )
 _TELLING_CLASS = re.compile("|".join([_LEVEL_CLASS.pattern, *(names.pattern for names, _ in _CLASS_CSS)]))
 
