@@ -138,11 +138,11 @@ def _numbers(layout: Layout, lines: list[Line], start: int, stop: int) -> NDArra
     """Values are read only after the structure is known. For sums, one decimal mark for the table will do."""
     cells = [cell for line in lines for cell in layout.slots[line.row][start:stop]]
     texts, spellings = layout.grid.texts, layout.spellings
-    written = [spellings[cell].number if cell >= 0 else None for cell in cells]
-    mark = "," if any(number and number.mark == "," for number in written) else "."
+    written = {spellings[cell]: number for cell in cells if cell >= 0 and (number := spellings[cell].number)}
+    mark = "," if any(number.mark == "," for number in written.values()) else "."
+    readers = {spelling: number.reader(number.mark or mark) for spelling, number in written.items()}
     numbers = [
-        number.read(texts[cell], number.mark or mark) if number else nan
-        for cell, number in zip(cells, written, strict=True)
+        read(texts[cell]) if cell >= 0 and (read := readers.get(spellings[cell])) else nan for cell in cells
     ]
     return np.array(numbers).reshape(len(lines), -1)
 
