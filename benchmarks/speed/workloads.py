@@ -4,13 +4,16 @@ import gzip
 import re
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import pypdfium2
+import xlsxwriter
 
 from samples.make import warc_record
 
 PAGES_FOR_EACH_WITH_A_TABLE = 5  # as on the web today
+ROWS_FOR_EACH_FILE = 800  # 100,000 rows in all
 
 _TABLE_TAG = re.compile(rb"<(/?)(?:table|tbody|thead|tfoot|t[rdh])\b", re.I)
 
@@ -40,6 +43,21 @@ def _pack_warc(files, folder):
     return len(files) * PAGES_FOR_EACH_WITH_A_TABLE
 
 
+def _write_ledger(files, folder):
+    """One generated workbook of payments, whose length follows the number of files."""
+    rows, random = ROWS_FOR_EACH_FILE * len(files), Random(len(files))
+    with xlsxwriter.Workbook(folder / "payments.xlsx") as book:
+        sheet = book.add_worksheet()
+        for columns, code in (("A:A", "dd/mm/yyyy"), ("F:F", "#,##0.00")):
+            sheet.set_column(columns, 12, book.add_format({"num_format": code}))
+        sheet.write_row(0, 0, ["Date", "Department", "Supplier", "Reference", "Quantity", "Amount"])
+        for row in range(1, rows + 1):
+            day, department, supplier, quantity, pence = map(random.randrange, (900, 30, 5000, 500, 10**7))
+            names = [f"Department {department}", f"Supplier {supplier} Ltd", f"INV-{row:06}"]
+            sheet.write_row(row, 0, [45000 + day, *names, quantity, pence / 100])
+    return rows
+
+
 class Workload(NamedTuple):
     corpus_set: str
     unit: str
@@ -56,6 +74,9 @@ WORKLOADS = {
     ),
     "pdf-icdar": Workload("pdf-icdar", "page", _link_pdfs, _PDF_PEERS),
     "pdf-journals": Workload("pdf-journals", "page", _link_pdfs, _PDF_PEERS),
+    "large-workbook": Workload(
+        "labels-troy-xlsx", "row", _write_ledger, ("pandas.read_excel", "pandas.read_excel, calamine")
+    ),
     "workbooks": Workload(
         "labels-troy-xlsx", "workbook", _link, ("pandas.read_excel", "pandas.read_excel, calamine")
     ),
