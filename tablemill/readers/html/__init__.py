@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from tablemill.core.errors import Reason
+from tablemill.core.errors import Reason, left_out
 from tablemill.core.grid import Grid
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.html import page, prefilter
@@ -63,7 +62,7 @@ def _read_genuine(
         if len(grid):
             reading.grids.append(grid)
     if hidden := +reader.hidden:
-        reading.remarks.append(_left_out(hidden))
+        reading.remarks.append(left_out(hidden))
 
 
 def _read_rejected(tables: list[TableElement], base: str) -> list[Grid]:
@@ -72,11 +71,6 @@ def _read_rejected(tables: list[TableElement], base: str) -> list[Grid]:
         replace(reader.read(tables[position]), rejection=why)
         for position, why in why_rejected(tables).items()
     ]
-
-
-def _left_out(hidden: Counter[str]) -> Reason:
-    counts = [f"{n:,} {noun}{'s' * (n > 1)}" for noun in ("row", "column", "cell") if (n := hidden[noun])]
-    return Reason("hidden", f"{' and '.join(counts)} {'were' if hidden.total() > 1 else 'was'} left out")
 
 
 def _why_none(tables: list[TableElement], data: bytes) -> Reason:

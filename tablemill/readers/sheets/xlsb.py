@@ -43,7 +43,7 @@ def _read_sheet(source: CalamineWorkbook, book: Workbook, index: int) -> Grid:
                 raise DocumentError("too_large", f"a sheet's cells lie too far apart ({error})") from error
             raise
         check_slots(sheet.height * sheet.width)
-        rows = sheet.to_python(preserve_errors=True)
+        rows: list[Any] = sheet.to_python(preserve_errors=True)
     cells, (top, left) = SheetCells(book), sheet.start or (0, 0)
     for row, values in enumerate(rows, top):
         for column, value in enumerate(values, left):
