@@ -13,6 +13,7 @@ from tablemill.core.errors import TablemillError
 from tablemill.core.limits import clipped, clipped_lines
 from tablemill.core.reading import Reading
 from tablemill.core.table import Facts, Paths, Role, Table, Values
+from tablemill.facts import add_facts
 from tablemill.labels import LabelModel
 from tablemill.labels.naming import name_labels
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
@@ -52,14 +53,18 @@ def correct_table(table: Table, model: LabelModel, correction: Correction) -> Ta
             f"the correction does not fit a table of {grid.row_count} by {grid.column_count}"
         )
     layout = Layout(grid, spellings(grid.texts), slot_rows(grid), set(), 0, grid.row_count)
-    return _table(layout, corrected_structure(layout, correction), table.values, model)
+    corrected = _table(layout, corrected_structure(layout, correction), table.values, model)
+    add_facts([corrected])
+    return corrected
 
 
 def _tables(
     reading: Reading, layouts: list[Layout], structures: list[Structure], model: LabelModel
 ) -> list[Table]:
     values = read_values(list(map(_texts, layouts, structures)), Customs.of(reading))
-    return [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
+    tables = [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
+    add_facts(tables)
+    return tables
 
 
 def _texts(layout: Layout, structure: Structure) -> Texts:

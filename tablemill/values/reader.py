@@ -21,6 +21,7 @@ _NO_NUMBERS, _NO_DATES = np.array([nan]), np.array(["NaT"], "datetime64[D]")
 _NO_DATE = _NO_DATES.view(np.int64).item()
 # A spreadsheet's day numbers for 1990 to 2049. No other common way to write a date falls among them.
 _SERIAL_DAYS, _SERIAL_OF_1970 = range(32874, 54789), 25569
+_VOIDING = ("ocr", "extra_fields")  # doubts of a misread figure, and of one that may be in another's column
 
 
 def read_values(tables: Sequence[Texts], customs: Customs) -> list[Values]:
@@ -90,7 +91,7 @@ def _take_stored(table: Texts, figures: np.ndarray, days: np.ndarray) -> None:
 
 
 def _unsure_cells(table: Texts) -> list[int]:
-    """Figures that OCR may have misread, and two numbers on two lines that look like one."""
+    """Figures that their reader doubts, and two numbers on two lines that look like one."""
     grid = table.grid
     cells = [
         cell
@@ -98,7 +99,7 @@ def _unsure_cells(table: Texts) -> list[int]:
         if (written := table.spellings[cell].number) and " " in written.separators
     ]
     if any(grid.cell_doubts):
-        cells += [cell for cell, doubt in enumerate(grid.cell_doubts) if doubt and doubt.cause == "ocr"]
+        cells += [cell for cell, doubt in enumerate(grid.cell_doubts) if doubt and doubt.cause in _VOIDING]
     return cells
 
 

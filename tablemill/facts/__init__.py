@@ -1,0 +1,27 @@
+"""From figures to facts: each one's scale, unit and period, and whether it is a total. For every format."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tablemill.core.table import Coded, Facts, Table
+from tablemill.facts.figures import Figures
+from tablemill.facts.scales import Scales
+from tablemill.facts.timing import periods
+from tablemill.facts.totals import find_totals
+
+
+def add_facts(tables: Sequence[Table]) -> None:
+    """Fills the `facts` of one document's tables, and adds the doubts that their sums raise."""
+    read = [Scales(figures) for table in tables if (figures := Figures.of(table))]
+    # A report that states the scale of most tables may state that of the others on a page far away.
+    mostly_scaled = 2 * sum(scales.has_own_line for scales in read) > len(read)
+    for scales in read:
+        figures, table = scales.figures, scales.figures.table
+        is_total, is_summed = find_totals(figures)
+        values, units, unit_of = scales.resolve(is_summed, mostly_scaled and not scales.has_scale)
+        of_cell = np.zeros(len(table.grid), np.int32)
+        table.facts.values[figures.cells], of_cell[figures.cells] = values, unit_of
+        table.facts = Facts(table.facts.values, Coded(units, of_cell), periods(figures), is_total)

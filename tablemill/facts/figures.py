@@ -1,0 +1,77 @@
+"""A table's figures, with where each stands and the lines of text that are said of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablemill.core.grid import Ints
+from tablemill.core.table import LabelPath, Paths, Role, Table
+
+MOST_LABELS_READ = 2000  # more rows than this are records, whose labels are names and not quantities
+LONGEST_NOTE = 200  # characters
+
+DATA, ROW_LABEL, COLUMN_LABEL, SECTION, CORNER, TITLE, NOTE = map(int, Role)  # numpy is slow to take an enum
+
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z][a-z]+ [a-z])")
+
+
+@dataclass(slots=True)
+class Figures:
+    """The arrays run parallel to `cells`."""
+
+    table: Table
+    cells: NDArray[np.intp]  # the data cells that have a figure
+    numbers: NDArray[np.float64]
+    rows: Ints
+    columns: Ints
+    row_paths: Ints
+    column_paths: Ints
+
+    @classmethod
+    def of(cls, table: Table) -> Figures | None:
+        figures, grid = table.values.figures, table.grid
+        cells = ((figures == figures) & (table.roles == DATA)).nonzero()[0]
+        if not len(cells):
+            return None
+        paths = table.row_paths.of_cell[cells], table.column_paths.of_cell[cells]
+        return cls(table, cells, figures[cells], grid.rows[cells], grid.columns[cells], *paths)
+
+    def leads(self) -> Iterator[str]:
+        """What is said of the whole table from outside its head, the nearest first."""
+        table = self.table
+        yield from filter(None, [table.title])
+        for line in reversed(table.context):
+            if line != table.title:
+                yield line
+
+
+def last_sentence(prose: str) -> str:
+    return _SENTENCE_END.split(prose)[-1]
+
+
+def labels_to_read(paths: Paths) -> list[LabelPath]:
+    """The paths, of which a very long table keeps only the sections and the labels that end in a bracket."""
+    if len(paths.labels) <= MOST_LABELS_READ:
+        return paths.labels
+    return [path if path and path[-1][-1] == ")" else path[:-1] for path in paths.labels]
+
+
+def numbered(items: list) -> tuple[list, Ints]:
+    """The distinct items, and each item's place among them."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.int32, len(items))
+
+
+def combinations(*columns: NDArray) -> tuple[list[tuple[int, ...]], NDArray[np.intp]]:
+    """The distinct rows of some columns of small whole numbers, and each row's place among them."""
+    keys = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        keys *= column.item(column.argmax()) + 1
+        keys += column
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return list(zip(*(column[firsts].tolist() for column in columns), strict=True)), places

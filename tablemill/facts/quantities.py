@@ -1,0 +1,75 @@
+"""What kind of quantity a label names, which decides whether a table's scale applies to it."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from tablemill.facts.units import LONGEST_TEXT, TEXTS_REMEMBERED
+
+PER_UNIT = "per unit"  # earnings per share
+PRICE = "price"  # that of one share, or of a whole company
+SHARES = "shares"
+MAYBE_SHARES = "maybe shares"  # "Repurchase of shares" may be their number or their cost
+COUNT = "count"
+RATIO = "ratio"
+MONEY = "money"
+
+# A row of totals may mention a rate: "Dividends ($0.24 per share)".
+_ASIDE = re.compile(r"\([^()]*\d[^()]*\)|(?:[,:;–—-]|\b(?:at|of))? ?[$£€] ?[\d.,]+.*")
+_SHARES = r"(?:shares|options|warrants|rsus|stock units|aktien|actions|acciones|ações)"
+_KINDS = [
+    (kind, re.compile(pattern))
+    for kind, pattern in (
+        (
+            MONEY,
+            r"^numerator|\b(?:income|earnings|loss)\)? (?:used )?(?:for|in) .*(?:per.share|eps)|^amount$",
+        ),
+        (
+            SHARES,
+            rf"^(?:number|no\.|anzahl|nombre|número)\b.*\b(?:{_SHARES}|units)|^denominator|\(in shares\)|股数|株式数"
+            rf"|\bshares (?:used|outstanding)|\baverage\b(?:(?!price|value).)*\bshares\b|\bstock outstanding"
+            rf"|^(?:(?:basic|diluted|common|ordinary|total) )*(?:{_SHARES}|units)(?: outstanding)?$|\bdiluti(?:ve|on)\b",
+        ),
+        (
+            PER_UNIT,
+            r"\b(?:per[- ](?!cent|year|annum|month|quarter|day|week)\w|[ed]ps\b|je \w|pro (?:aktie|kopf)"
+            r"|par (?:action|habitant)|por (?:acción|ação))|每股|株当たり|人均",
+        ),
+        (PRICE, r"\bprices?\b|weighted.average.*fair value|grant.date fair value"),
+        (
+            RATIO,
+            r"\b(?:rates?|ratios?|yield|multiple|index|beta|volatility|quote|taux|age|term|life|duration|score)$"
+            r"|^(?:median|mean|ratio|rate|return on|rank)\b|率$",
+        ),
+        (
+            COUNT,
+            r"^(?:total |average )?(?:number|no\.|count|anzahl|nombre|número|qty|quantity)(?!\w)|^n$|人数|員数"
+            r"|^(?:\S+ ){0,2}(?:employees|headcount|staff|stores|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
+        ),
+        (MAYBE_SHARES, rf"\b{_SHARES}\b"),
+    )
+]
+_OF_SHARES = re.compile(rf"(?<!per )\b(?:{_SHARES}|share)\b")
+_OF_MONEY = re.compile(r"\b(?:dollars?|income|earnings|sales|revenues?|values?|costs?|intrinsic|monetary)\b")
+
+
+@lru_cache(maxsize=TEXTS_REMEMBERED)
+def kind_of(label: str) -> str | None:
+    text = _ASIDE.sub("", label[-LONGEST_TEXT:].casefold()).strip(" :.*")
+    return next((kind for kind, pattern in _KINDS if pattern.search(text)), None)
+
+
+@lru_cache(maxsize=TEXTS_REMEMBERED)
+def kinds_meant(subject: str) -> frozenset[str]:
+    """The kinds that the subject of a statement covers, as the "shares" of "shares in thousands" does."""
+    kinds = set()
+    if _OF_SHARES.search(subject):
+        kinds |= {SHARES}
+    if _OF_MONEY.search(subject):
+        kinds |= {MONEY}
+    if not kinds and kind_of(subject) in (PER_UNIT, PRICE):
+        kinds |= {PER_UNIT}
+    if re.search(r"\b(?:employees?|headcount|stores?|numbers?|counts?)\b", subject) and SHARES not in kinds:
+        kinds |= {COUNT}
+    return frozenset(kinds)

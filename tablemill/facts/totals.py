@@ -1,0 +1,172 @@
+"""Which figures are totals, and which totals and running balances do not add up."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablemill.core.errors import Reason
+from tablemill.core.grid import FOOTER, SUMMED
+from tablemill.core.table import Paths
+from tablemill.facts.figures import DATA, MOST_LABELS_READ, Figures
+from tablemill.values.number_columns import names_a_balance
+from tablemill.values.sums import Flags, Floats, Sum, find_sums, last_digit
+from tablemill.values.total_words import hints_at_total, says_only_total, says_total
+
+ROWS_THAT_TELL_A_COLUMN = 200
+NEAR_MISS = 0.3  # as a share of a total; parts that are further off are other figures, and not a bad sum
+MOST_COLUMNS_OF_MOVEMENTS = 4
+SHARE_OF_STEPS_THAT_HOLD = 0.5
+
+BAD_TOTAL = Reason("total", "it is not the sum of the rows above it")
+BAD_BALANCE = Reason("balance", "it does not follow from the last balance and the amounts since")
+
+
+class Totals(NamedTuple):
+    is_total: Flags  # for each cell of the table
+    is_summed: Flags  # for each figure: it is a part or the total of a sum that holds
+
+
+class Matrix(NamedTuple):
+    """The figures by row and column, of those rows and columns that have any."""
+
+    numbers: Floats
+    cells: NDArray[np.intp]  # where there is a number
+    row_labels: list[str]
+    column_labels: list[str]
+
+
+def find_totals(figures: Figures) -> Totals:
+    """Also gives the cells that do not add up their doubts."""
+    table, grid = figures.table, figures.table.grid
+    (rows, row_firsts), (columns, column_firsts) = _ranks(figures.rows), _ranks(figures.columns)
+    numbers = np.full((len(row_firsts), len(column_firsts)), np.nan)
+    cells = np.zeros(numbers.shape, np.intp)
+    numbers[rows, columns], cells[rows, columns] = figures.numbers, figures.cells
+    matrix = Matrix(
+        numbers,
+        cells,
+        _last_labels(table.row_paths, figures.row_paths[row_firsts]),
+        _last_labels(table.column_paths, figures.column_paths[column_firsts]),
+    )
+    is_footer = grid.styles[figures.cells[row_firsts]] & (FOOTER | SUMMED) > 0
+    row_sums = find_sums(numbers, _hints(matrix.row_labels) | is_footer)
+    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, _hints(matrix.column_labels))
+    is_total, is_summed = np.zeros(len(grid), bool), np.zeros(numbers.shape, bool)
+    for each in row_sums:
+        is_summed[each.parts] |= each.holds
+        is_summed[each.total] |= each.holds
+    for sums, labels, positions, places in (
+        (row_sums, matrix.row_labels, grid.rows, figures.rows[row_firsts]),
+        (column_sums, matrix.column_labels, grid.columns, figures.columns[column_firsts]),
+    ):
+        lines = [each.total for each in sums] + (_plain_totals(labels) if len(labels) > 2 else [])
+        if lines:
+            is_total |= np.isin(positions, places[lines], kind="table")
+    is_total = (is_total | (grid.styles & SUMMED > 0)) & (table.roles == DATA)
+    doubts = dict.fromkeys(_bad_totals(figures, matrix, row_sums), BAD_TOTAL)
+    doubts |= dict.fromkeys(_bad_balances(matrix, row_sums), BAD_BALANCE)
+    for cell, doubt in doubts.items():
+        grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
+    return Totals(is_total, is_summed[rows, columns])
+
+
+def _ranks(positions: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each position's rank among the distinct ones, and where one of each stands."""
+    where = np.full(positions.item(positions.argmax()) + 1, -1)
+    where[positions] = np.arange(len(positions))
+    return ((where >= 0).cumsum() - 1)[positions], where[where >= 0]
+
+
+def _last_labels(paths: Paths, chosen: NDArray[np.int32]) -> list[str]:
+    return [path[-1] if path else "" for path in map(paths.labels.__getitem__, chosen.tolist())]
+
+
+def _hints(labels: list[str]) -> Flags:
+    test = hints_at_total if len(labels) <= MOST_LABELS_READ else says_total
+    hinted = set(filter(test, set(labels)))
+    return np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
+
+
+def _plain_totals(labels: list[str]) -> list[int]:
+    """A line that is called just "Total" is one, even if some of its parts are not shown."""
+    plain = {label for label in set(labels) if len(label) < 16 and says_only_total(label)}
+    return [at for at, label in enumerate(labels) if label in plain] if plain else []
+
+
+def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:
+    numbers, bad = matrix.numbers, []
+    labelled = set(filter(says_total, set(matrix.row_labels)))
+    if not labelled:
+        return []
+    found = {each.total: each for each in sums}
+    is_open, start = np.ones(len(numbers), bool), 0
+    for each in sums:
+        is_open[each.parts] = False
+    for row in [row for row, label in enumerate(matrix.row_labels) if label in labelled]:
+        parts, holds = start + is_open[start:row].nonzero()[0], np.zeros(numbers.shape[1], bool)
+        if row in found:
+            parts, holds = found[row].parts, found[row].holds | found[row].is_difference
+        start = row + 1
+        if len(parts) < 2 or holds.all():
+            continue
+        is_plain = row in found or says_only_total(matrix.row_labels[row])
+        wrong = _do_not_add_up(numbers[parts], numbers[row], is_plain) & ~holds
+        bad += [
+            cell
+            for cell in matrix.cells[row, wrong].tolist()
+            if _is_whole_above(figures, matrix, cell, parts)
+        ]
+    return bad
+
+
+def _do_not_add_up(parts: Floats, totals: Floats, is_plain: bool) -> Flags:
+    """For each column, whether its total is meant as the sum, being no average of the parts, and is not."""
+    filled = np.nan_to_num(parts)
+    sums, largest = filled.sum(axis=0), abs(filled).max(axis=0)
+    allowed = (len(parts) + 1) / 2 * last_digit(np.vstack([parts, totals])) + 1e-9
+    is_near = abs(sums - totals) <= NEAR_MISS * abs(totals)
+    is_meant = (abs(totals) > largest) & (is_near | (is_plain & (abs(totals) > abs(sums))))
+    return is_meant & (abs(sums - totals) > allowed) & ((filled != 0).sum(axis=0) > 1)
+
+
+def _is_whole_above(figures: Figures, matrix: Matrix, total: int, parts: NDArray[np.intp]) -> bool:
+    """Whether no part is withheld, as by "(D)" or "<5". A dash is nothing."""
+    table, grid = figures.table, figures.table.grid
+    start = matrix.cells[parts[0]].max()
+    above = start + (grid.columns[start:total] == grid.columns[total]).nonzero()[0]
+    unread = above[np.isnan(table.values.figures[above]) & (table.roles[above] == DATA)]
+    return all(not grid.texts[cell].strip("-–—−$£€% ") for cell in unread.tolist())
+
+
+def _bad_balances(matrix: Matrix, sums: list[Sum]) -> list[int]:
+    """In a column headed as a balance, where most steps are the signed sums of other columns, the rest."""
+    balances = [at for at, label in enumerate(matrix.column_labels) if names_a_balance(label)]
+    if len(balances) != 1:
+        return []
+    is_kept = np.ones(len(matrix.numbers), bool)
+    is_kept[[row for row, label in enumerate(matrix.row_labels) if says_total(label)]] = False
+    is_kept[[each.total for each in sums if np.isnan(matrix.numbers[each.total, balances[0]])]] = False
+    numbers, cells = matrix.numbers[is_kept], matrix.cells[is_kept, balances[0]]
+    balance = numbers[:, balances[0]]
+    movements = np.nan_to_num(np.delete(numbers, balances[0], axis=1)[:, -MOST_COLUMNS_OF_MOVEMENTS:])
+    stated = (balance == balance).nonzero()[0]
+    if len(stated) < 3 or not movements.size:
+        return []
+    allowed, steps = 1.5 * last_digit(balance[:, None]).item(), np.diff(balance[stated])
+    running = np.vstack([np.zeros(movements.shape[1]), movements.cumsum(axis=0)])
+    signs = np.array(list(product((0, 1, -1), repeat=movements.shape[1]))[1:]).T
+    best = np.zeros(len(steps), bool)
+    for is_newest_first in (False, True):
+        moved = np.diff(running[stated + (not is_newest_first)], axis=0)
+        some = slice(ROWS_THAT_TELL_A_COLUMN)
+        sign = signs[:, (abs(moved[some] @ signs - steps[some, None]) < allowed).sum(axis=0).argmax()]
+        holds = abs(moved @ sign - steps) < allowed
+        if holds.sum() > best.sum():
+            best, doubted = holds, stated[:-1] if is_newest_first else stated[1:]
+    if best.sum() < SHARE_OF_STEPS_THAT_HOLD * len(steps) or not (best & (steps != 0)).any():
+        return []
+    return cells[doubted[~best]].tolist()
