@@ -10,9 +10,9 @@ from tablemill.core.errors import DocumentError, TablemillError
 from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC
 from tablemill.core.limits import check_slots
 from tablemill.core.reading import Source
+from tablemill.readers.package import damage_reported
 from tablemill.readers.sheets import open_workbook
 from tablemill.readers.sheets.dialects import records_of
-from tablemill.readers.sheets.workbook import damage_reported
 
 TITLE_ROWS = 10  # the header is looked for among this many rows
 
@@ -76,8 +76,9 @@ def _rows(path: Path, heading: str | None) -> Iterator[Sequence[str]]:
     if not source.data.startswith((ZIP_MAGIC, OLE_MAGIC)):
         yield from records_of(source)
         return
-    for _, load in open_workbook(source).sheets[:1]:
-        sheet = load()
+    book = open_workbook(source)
+    book.keeps_hidden_lines = True  # a filter that was left on must not shorten a register
+    for sheet in islice(filter(len, (load() for _, load in book.sheets)), 1):
         check_slots(sheet.row_count * sheet.column_count)
         yield from (
             [sheet.texts[cell] if cell >= 0 else "" for cell in row.tolist()] for row in sheet.slots()

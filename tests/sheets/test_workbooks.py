@@ -16,6 +16,7 @@ import tablemill
 from tablemill.core import limits
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import BOLD, POWER_SHIFT, SUMMED
+from tablemill.linking.lists import read_names
 from tablemill.readers import ReadOptions, Source, package, read
 
 DAY = date(2024, 3, 15)
@@ -266,6 +267,11 @@ def test_hidden_rows_and_columns_are_left_out_and_counted(make):
     assert [(cell.text, cell.address) for cell in table.cells()] == [
         ("Tree", "A1"), ("Count", "C1"), ("Ash", "A2"), ("1", "C2"), ("Elm", "A5"), ("4", "C5"),
     ]  # fmt: skip
+
+
+def test_a_register_of_names_keeps_its_hidden_rows(tmp_path):
+    (path := tmp_path / "register.xlsx").write_bytes(hiding_xlsx())
+    assert read_names(path) == ["Ash", "Old", "Older", "Elm"]
 
 
 def test_a_merged_heading_shows_though_its_first_column_is_hidden():

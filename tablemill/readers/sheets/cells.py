@@ -66,7 +66,8 @@ class SheetCells:
         grid = _in_order(grid)
         if self.merges and len(grid):
             grid = _merged(grid, self.merges)
-        return self._shown(grid) if self.hidden_rows or self.hidden_columns else grid
+        hides = (self.hidden_rows or self.hidden_columns) and not self.book.keeps_hidden_lines
+        return self._shown(grid) if hides else grid
 
     def _shown(self, grid: Grid) -> Grid:
         """A merged cell is shown as long as any part of it is."""

@@ -16,6 +16,7 @@ class Workbook:
     format: str
     sheets: list[tuple[str | None, Callable[[], Grid]]] = field(default_factory=list)
     hidden: Counter[str] = field(default_factory=Counter)  # by "sheet", "row" and "column"
+    keeps_hidden_lines: bool = False  # for a caller that cannot report what was left out
     uncomputed: int = 0  # formulas with no result
     losses: list[Reason] = field(default_factory=list)
     cell_count: int = 0
