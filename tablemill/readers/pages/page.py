@@ -9,7 +9,7 @@ the reader prefers `take`, `compress` and `count_nonzero`, which cost a fifth of
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -48,12 +48,22 @@ class Glyphs(NamedTuple):
     turns: Indexes  # quarter turns clockwise from upright, or SLANTED
     looks: Indexes
 
+    def only(self, kept: Flags) -> Glyphs:
+        return self._replace(
+            codes=self.codes[kept], boxes=self.boxes[kept], spaced=self.spaced[kept], runs=self.runs[kept]
+        )
+
 
 class Field(NamedTuple):
     """A form field with what was entered in it."""
 
     box: Sequence[float]
     text: str
+
+
+class Link(NamedTuple):
+    box: Sequence[float]
+    address: str
 
 
 @dataclass(slots=True)
@@ -63,10 +73,12 @@ class Page:
     glyphs: Glyphs
     shapes: Floats  # a box, a kind and a lightness from 0 to 1 in each row
     fields: list[Field]
+    links: list[Link] = field(default_factory=list)
+    has_hidden_text: bool = False  # covered, or in a layer that is off; it is not among the glyphs
 
 
 class Document(Protocol):
-    """An open PDF. Opening one raises DocumentError; a page that cannot be read may raise anything."""
+    """An open PDF. Damage to the file or to one of its pages raises DocumentError."""
 
     page_count: int
     language: str

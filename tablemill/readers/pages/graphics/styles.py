@@ -1,4 +1,4 @@
-"""What both PDF libraries must make of paths, colours and fonts in the same way."""
+"""Paths, colours and font names as shapes and looks, the same for every source."""
 
 from __future__ import annotations
 
@@ -20,14 +20,12 @@ from tablemill.readers.pages.page import (
     LINE,
     MATHS,
     PALE,
-    SLANTED,
     SLASH,
     TICK,
     WHITE,
     Floats,
     Indexes,
     Rect,
-    turned,
 )
 
 Point = tuple[float, float, bool]  # x, y, and whether a curve leads to it
@@ -38,10 +36,9 @@ STRAIGHT = 0.6  # points that a level or upright line may stray
 MARK_SIZES = 4.0, 15.0  # points: from the smallest to the largest tick or check box
 WHITE_FROM = 0.985
 PALE_FROM = 0.65
-TILT = 0.06  # the slope up to which text counts as level, as on a crooked scan
 
 _SHADES, _LOOKS_BY_SHADE = np.array([PALE_FROM, WHITE_FROM]), np.array([0, PALE, PALE | WHITE])
-_LOOKS_BY_MODE = np.array([0, 0, BOLD, HIDDEN, 0])  # filled, stroked, both, neither, and the modes that clip
+_LOOKS_BY_MODE = np.array([0, 0, BOLD, HIDDEN])  # filled, stroked, both, neither
 _FONT_LOOKS = (
     (
         BOLD,
@@ -59,27 +56,11 @@ def font_look(name: str) -> int:
     return sum(bit for bit, pattern in _FONT_LOOKS if pattern.search(name))
 
 
-def ink_looks(lightness: Floats, modes: Indexes) -> Indexes:
-    """The looks of text from its fill and its rendering mode."""
-    filled = _LOOKS_BY_SHADE[_SHADES.searchsorted(lightness)]
-    return np.where(modes, _LOOKS_BY_MODE.take(modes, mode="clip"), filled)
-
-
-def quarter_turns(across: Floats, up: Floats, rotation: int) -> Indexes:
-    """The turns of text that runs in this direction in PDF space, on a page shown turned by `rotation`."""
-    angles = np.arctan2(-up, across) / (np.pi / 2)
-    nearest = np.rint(angles)
-    return np.where(abs(angles - nearest) < TILT, (nearest.astype(np.intp) + rotation) % 4, SLANTED)
-
-
-def as_shown(boxes: Floats, crop: Rect, rotation: int) -> Floats:
-    """Boxes of left, bottom, right and top in PDF space, as boxes on the page as it is shown."""
-    left, bottom, right, top = boxes.T
-    shown = np.array([left - crop[0], crop[3] - top, right - crop[0], crop[3] - bottom], np.float32).T
-    if not rotation:
-        return shown
-    page = turned(np.array([0, 0, crop[2] - crop[0], crop[3] - crop[1]], np.float32), -rotation)
-    return turned(shown, -rotation) - page[[0, 1, 0, 1]]
+def ink_looks(lightness: Floats, opacity: Floats, modes: Indexes) -> Indexes:
+    """The looks of text from its fill's lightness on white paper, its opacity and its rendering mode."""
+    filled = _LOOKS_BY_SHADE[_SHADES.searchsorted(lightness)] | (opacity == 0) * HIDDEN
+    modes = modes & 3  # modes 4 to 7 paint as 0 to 3 do, and also clip
+    return np.where(modes, _LOOKS_BY_MODE[modes], filled)
 
 
 def _mark(points: Sequence[Point], box: Rect, fill: float | None, stroke: float | None) -> int | None:

@@ -9,7 +9,7 @@ import numpy as np
 from tablemill.readers.pages.page import DINGBATS, Flags, Indexes
 
 TICKED, UNTICKED = "☒", "☐"
-UNKNOWN = 0xFFFD
+UNKNOWN, MINUS = 0xFFFD, 0x2212
 
 GARBLED_SHARE = 0.25  # of rare signs; real pages, even of code or money, have under half as many
 _RARE_SIGNS = list(b"!\"#$%&'*+;<=>?@")
@@ -40,6 +40,8 @@ _SPACES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]] = True
 _RIGHT_TO_LEFT = np.zeros(0x10000, bool)
 _RIGHT_TO_LEFT[0x590:0x900] = _KINDS[0x590:0x900] != DIGIT  # Hebrew, Arabic and their neighbours
 _RIGHT_TO_LEFT[0xFB1D:0xFEFD] = True  # and their presentation forms
+_SHAPED = _RIGHT_TO_LEFT.copy()
+_SHAPED[0x900:0x10A0] = _SHAPED[0x1780:0x1800] = True  # from Devanagari to Myanmar, and Khmer
 
 # Symbol fonts have no Unicode of their own. Their codes come as letters, or moved to U+F000.
 _PRIVATE = 0xF000
@@ -65,6 +67,11 @@ def is_space(codes: Indexes) -> Flags:
 
 def is_right_to_left(codes: Indexes) -> Flags:
     return _RIGHT_TO_LEFT.take(codes, mode="clip")
+
+
+def is_shaped(codes: Indexes) -> Flags:
+    """Characters of scripts in which glyphs join, stack or stand in another order than they are read in."""
+    return _SHAPED.take(codes, mode="clip")
 
 
 def mostly_right_to_left(codes: Indexes) -> bool:

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-import ctypes
 import threading
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
 
 from tablemill.core.errors import DocumentError
-from tablemill.readers.pages.graphics import styles
-from tablemill.readers.pages.page import Document, Field, Page, Rect
+from tablemill.readers.pages.page import Page
+from tablemill.readers.pages.sources.annotations import fields_of, links_of
+from tablemill.readers.pages.sources.features import features_of
+from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium import calls
+from tablemill.readers.pages.sources.pdfium.annotations import annotations_of
 from tablemill.readers.pages.sources.pdfium.fonts import drops_text
-from tablemill.readers.pages.sources.pdfium.glyphs import glyphs_of
+from tablemill.readers.pages.sources.pdfium.glyphs import text_of
+from tablemill.readers.pages.sources.pdfium.hidden import HiddenText
+from tablemill.readers.pages.sources.pdfium.objects import Objects
 from tablemill.readers.pages.sources.pdfium.shapes import shapes_of
-from tablemill.readers.pages.text.characters import TICKED, UNTICKED
+
+if TYPE_CHECKING:
+    from tablemill.readers.pages.sources.pdfminer import MinerDocument
 
 LOCK = threading.RLock()
 
@@ -37,7 +42,8 @@ class PdfiumDocument:
             raise DocumentError("corrupt", "the PDF is damaged") from error
 
         self.page_count = len(self.pdf)
-        self.language = _string(raw.FPDFCatalog_GetLanguage, self.pdf)
+        self.language = calls.string(raw.FPDFCatalog_GetLanguage, self.pdf)
+        self.features = features_of(data)
 
     def _open(self) -> pypdfium2.PdfDocument:
         pdf = pypdfium2.PdfDocument(self.data, self.password)
@@ -54,66 +60,52 @@ class PdfiumDocument:
             raise DocumentError("corrupt", "the page cannot be loaded")
         text_page = raw.FPDFText_LoadPage(page)
         try:
-            box = raw.FS_RECTF()
-            raw.FPDF_GetPageBoundingBox(page, box)
-            crop, rotation = (box.left, box.bottom, box.right, box.top), raw.FPDFPage_GetRotation(page)
-            objects = list(
-                calls.page_objects(range(raw.FPDFPage_CountObjects(page)), calls.as_argument(page))
-            )
-            glyphs = glyphs_of(text_page, crop, rotation)
-            if drops_text(text_page, glyphs.codes, objects):
-                return self._second_reader.page(number)
-            shapes = shapes_of(objects)
-            shapes[:, :4] = styles.as_shown(shapes[:, :4], crop, rotation)
-            fields = [
-                Field(styles.as_shown(np.array([rect]), crop, rotation)[0].tolist(), text)
-                for rect, text in _fields(self.pdf.formenv, page)
-            ]
-            size = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
-            return Page(*size, glyphs, shapes, fields)
+            return self._read(page, text_page, number)
         finally:
             raw.FPDFText_ClosePage(text_page)
             raw.FPDF_ClosePage(page)
 
-    @cached_property
-    def _second_reader(self) -> Document:
-        from tablemill.readers.pages.sources.pdfminer import (
-            MinerDocument,  # slow to import, and seldom needed
+    def _read(self, page: Any, text_page: Any, number: int) -> Page:
+        frame, objects = self._frame(page, number), Objects(page)
+        text = text_of(text_page, objects, frame)
+        if drops_text(text, objects) and self._second_reader:
+            return self._second_reader.page(number)
+        shapes, painted = shapes_of(objects)
+        shapes[:, :4] = frame.boxes(shapes[:, :4])
+        annotations = annotations_of(self.pdf, page, number, self.features.needs_appearances)
+        read = Page(
+            *frame.size,
+            text.glyphs,
+            shapes[:, :6],
+            fields_of(annotations, frame),
+            links_of(annotations, frame),
         )
+        if len(text.chars):
+            hidden = HiddenText(page, text_page, objects, text, frame)
+            shown = ~hidden.clipped()
+            covered = hidden.covered(painted, annotations, self.features.may_have_layer_off, shown)
+            read.has_hidden_text = bool(np.count_nonzero(covered))
+            if read.has_hidden_text or not shown.all():
+                read.glyphs = text.glyphs.only(shown & ~covered)
+        return read
 
-        return MinerDocument(self.data, self.password)
+    def _frame(self, page: Any, number: int) -> Frame:
+        box = raw.FS_RECTF()
+        raw.FPDF_GetPageBoundingBox(page, box)
+        miner = self._second_reader if self.features.may_have_user_unit else None
+        unit = miner.user_unit(number) if miner and miner.page_count == self.page_count else 1.0
+        return Frame((box.left, box.bottom, box.right, box.top), raw.FPDFPage_GetRotation(page), unit)
+
+    @cached_property
+    def _second_reader(self) -> MinerDocument | None:
+        from tablemill.readers.pages.sources.pdfminer import (
+            MinerDocument,
+        )  # slow to import, and seldom needed
+
+        try:
+            return MinerDocument(self.data, self.password)
+        except DocumentError:
+            return None
 
     def close(self) -> None:
         self.pdf.close()
-
-
-def _string(function: Any, *owners: Any) -> str:
-    size = function(*owners, None, 0)
-    buffer = (ctypes.c_ushort * (size // 2 + 1))()
-    function(*owners, buffer, size)
-    return bytes(buffer).decode("utf-16-le", "ignore").rstrip("\0")
-
-
-def _fields(form: Any, page: Any) -> Iterator[tuple[Rect, str]]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
-        text = _entered(form, annotation)
-        if text.strip() and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
-            raw.FPDFAnnot_GetRect(annotation, box)
-            (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
-            yield (left, bottom, right, top), text
-        raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _entered(form: Any, annotation: Any) -> str:
-    """What was entered in a form's field, or typed onto the page."""
-    subtype = raw.FPDFAnnot_GetSubtype(annotation)
-    if subtype == raw.FPDF_ANNOT_FREETEXT:
-        return _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
-    if subtype != raw.FPDF_ANNOT_WIDGET:
-        return ""
-    if state := _string(raw.FPDFAnnot_GetStringValue, annotation, b"AS"):
-        return UNTICKED if state == "Off" else TICKED
-    own = _string(raw.FPDFAnnot_GetStringValue, annotation, b"V")  # pages taken out of a form keep only this
-    text = own or (_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation) if form else "")
-    return "" if text == "Off" else text

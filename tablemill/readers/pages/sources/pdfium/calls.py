@@ -15,10 +15,12 @@ from tablemill.readers.pages.page import Floats
 
 BATCH = 2048
 
-_SLOT = 24  # bytes: the largest answer is a matrix of six floats
+_SLOT = 32  # bytes: the largest answer is four doubles
 _MEMORY = (ctypes.c_char * (BATCH * _SLOT))()
 _SLOTS = np.frombuffer(memoryview(_MEMORY), np.uint8).reshape(BATCH, _SLOT)
-_POINTERS = {at: [ctypes.byref(_MEMORY, i * _SLOT + at) for i in range(BATCH)] for at in (0, 4, 8, 12)}
+_POINTERS = {
+    at: [ctypes.byref(_MEMORY, i * _SLOT + at) for i in range(BATCH)] for at in (0, 4, 8, 12, 16, 24)
+}
 
 
 class Handle(ctypes.c_void_p):
@@ -65,13 +67,16 @@ def _writing(name: str, kind: type, count: int, *, struct: bool = False) -> Call
 
 
 unicodes = _returning("FPDFText_GetUnicode")
-char_sizes = _returning("FPDFText_GetFontSize", ctypes.c_double)
-char_objects = _returning("FPDFText_GetTextObject", Handle)
+are_generated = _returning("FPDFText_IsGenerated")
+char_objects = _returning("FPDFText_GetTextObject", ctypes.c_size_t)  # their addresses
 char_boxes = _writing("FPDFText_GetLooseCharBox", np.float32, 4, struct=True)  # left, top, right, bottom
+char_sizes = _returning("FPDFText_GetFontSize", ctypes.c_double)
 char_origins = _writing("FPDFText_GetCharOrigin", np.float64, 2)
 char_matrices = _writing("FPDFText_GetMatrix", np.float32, 6, struct=True)
-fonts = _returning("FPDFTextObj_GetFont", ctypes.c_void_p)
+ink_boxes = _writing("FPDFText_GetCharBox", np.float64, 4)  # left, right, bottom, top
+fonts = _returning("FPDFTextObj_GetFont", ctypes.c_size_t)
 font_name = _bare("FPDFFont_GetBaseFontName", None)
+font_sizes = _writing("FPDFTextObj_GetFontSize", np.float32, 1)
 render_modes = _returning("FPDFTextObj_GetTextRenderMode")
 page_objects = _returning("FPDFPage_GetObject", Handle)
 form_objects = _returning("FPDFFormObj_GetObject", Handle)
@@ -81,6 +86,15 @@ object_bounds = _writing("FPDFPageObj_GetBounds", np.float32, 4)  # left, bottom
 object_matrices = _writing("FPDFPageObj_GetMatrix", np.float32, 6, struct=True)
 fill_colours = _writing("FPDFPageObj_GetFillColor", np.uint32, 4)
 stroke_colours = _writing("FPDFPageObj_GetStrokeColor", np.uint32, 4)
+stroke_widths = _writing("FPDFPageObj_GetStrokeWidth", np.float32, 1)
+set_active = _bare("FPDFPageObj_SetIsActive", None)
+content_ids = _returning("FPDFPageObj_GetMarkedContentID")
+mark_counts = _returning("FPDFPageObj_CountMarks")
+clips = _returning("FPDFPageObj_GetClipPath", Handle)
+clip_path_counts = _returning("FPDFClipPath_CountPaths")
+clip_segment_count = _bare("FPDFClipPath_CountPathSegments", ctypes.c_int)
+clip_segment_address = _bare("FPDFClipPath_GetPathSegment", ctypes.c_size_t)
+clip_segments = _returning("FPDFClipPath_GetPathSegment", Handle)
 draw_modes = _writing("FPDFPath_GetDrawMode", np.int32, 2)
 segment_counts = _returning("FPDFPath_CountSegments")
 segments = _returning("FPDFPath_GetPathSegment", Handle)
@@ -93,6 +107,15 @@ def as_argument(pointer: Any) -> Any:
     return ctypes.byref(pointer.contents)
 
 
+def string(function: Any, *owners: Any) -> str:
+    """What one of the functions that fill a buffer with UTF-16 gives."""
+    size = function(*owners, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2 + 1))()
+    function(*owners, buffer, size)
+    return bytes(buffer).decode("utf-16-le", "ignore").rstrip("\0")
+
+
 def lightness(colours: np.ndarray) -> Floats:
+    """How light the colours look on white paper."""
     red, green, blue, opacity = colours.astype(np.float64)
     return 1 - (765 - red - green - blue) * opacity / (765 * 255)
