@@ -33,6 +33,9 @@ SLANTED = 4  # in place of a quarter turn: text at any other angle
 LINE, FILL, CURVE, IMAGE, BOX, TICK, CROSS, SLASH = range(8)
 
 
+INK_HEIGHT = 0.3  # ems above the baseline: the middle of a small letter
+
+_UPWARDS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0), (0, 0)], np.float32)  # for each turn, and SLANTED
 _TRUE = np.ones(1, bool)
 
 
@@ -47,6 +50,18 @@ class Glyphs(NamedTuple):
     sizes: Floats
     turns: Indexes  # quarter turns clockwise from upright, or SLANTED
     looks: Indexes
+
+    def ink_points(self) -> Floats:
+        """A point in the middle of each glyph's ink. Its box has the font's height, which may be far more."""
+        points = centres(self.boxes)
+        lines = self.origins + _UPWARDS[self.turns] * (INK_HEIGHT * self.sizes[:, None])
+        for axis in (0, 1):
+            across = (self.turns % 2 != axis) & (self.turns != SLANTED)
+            if np.count_nonzero(across):
+                places = lines[:, axis][self.runs]
+                in_box = (places > self.boxes[:, axis]) & (places < self.boxes[:, axis + 2])
+                np.putmask(points[:, axis], across[self.runs] & in_box, places)
+        return points
 
     def only(self, kept: Flags) -> Glyphs:
         return self._replace(

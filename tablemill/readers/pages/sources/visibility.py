@@ -8,18 +8,15 @@ import numpy as np
 
 from tablemill.readers.pages.page import (
     HIDDEN,
-    SLANTED,
     WHITE,
     Flags,
     Floats,
     Glyphs,
     Indexes,
-    centres,
     starts_of,
     within,
 )
 
-INK_HEIGHT = 0.3  # ems above the baseline: the middle of a small letter
 SAME_SHADE = 0.04  # of lightness; a reader cannot tell closer ones apart
 SCAN_COVER = 0.5  # of the page under images, for it to be a scan
 SCAN_TEXT = 0.8  # of the text under those images, for it to be the scan's recognised text
@@ -27,8 +24,6 @@ MAX_PAIRS = 2**20  # of glyphs and areas compared at once, which bounds the memo
 
 ON_TOP = 2**30  # the place in drawing order of an annotation
 UNCLIPPED = -1e9, -1e9, 1e9, 1e9
-
-_UPWARDS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0), (0, 0)], np.float32)  # for each turn, and SLANTED
 
 
 class Areas(NamedTuple):
@@ -42,19 +37,6 @@ class Areas(NamedTuple):
 
     def only(self, kept: Flags) -> Areas:
         return Areas(*(column.compress(kept, axis=0) for column in self))
-
-
-def ink_points(glyphs: Glyphs) -> Floats:
-    """A point in the middle of each glyph's ink. Its box has the font's height, which may be far more."""
-    points = centres(glyphs.boxes)
-    lines = glyphs.origins + _UPWARDS[glyphs.turns] * (INK_HEIGHT * glyphs.sizes[:, None])
-    for axis in (0, 1):
-        across = (glyphs.turns % 2 != axis) & (glyphs.turns != SLANTED)
-        if np.count_nonzero(across):
-            places = lines[:, axis][glyphs.runs]
-            in_box = (places > glyphs.boxes[:, axis]) & (places < glyphs.boxes[:, axis + 2])
-            np.putmask(points[:, axis], across[glyphs.runs] & in_box, places)
-    return points
 
 
 def clipped(points: Floats, clips: Floats) -> Flags:

@@ -1,4 +1,4 @@
-"""A cell's text from its phrases: wrapped lines, footnote marks, accents and right-to-left writing."""
+"""A cell's text from its phrases: wrapped lines, footnote marks and right-to-left writing."""
 
 from __future__ import annotations
 
@@ -12,8 +12,6 @@ _RAISED = re.compile(f" ?{RAISE}([^{LOWER_AGAIN}]*){LOWER_AGAIN}")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–abcdefghijk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏ")
 _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}")  # scripts that wrap without a space
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")  # ligatures and the like
-_ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚¯", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0304", strict=True))
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyıncszrgAEIOUNCSZ])")  # as TeX sets them
 _LETTER = "[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # of Hebrew and Arabic
 _RIGHT_TO_LEFT = re.compile(f"{_LETTER}+(?: {_LETTER}+)*")
 _LEFT_TO_RIGHT = re.compile(r"[A-Za-z](?:[A-Za-z\d .,/:-]*[A-Za-z\d])?|\d+(?:[.,/:٫٬-]\d+)*%?")
@@ -59,7 +57,6 @@ def finished(text: str) -> tuple[str, str]:
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_INVISIBLE)
         text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-        text = _LOOSE_ACCENT.sub(lambda pair: pair[2].replace("ı", "i") + _ACCENTS[pair[1]], text)
         text = " ".join(unicodedata.normalize("NFC", text).split())
     return text, marks
 

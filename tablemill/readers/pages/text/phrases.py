@@ -31,7 +31,7 @@ PHRASE_GAPS = 0.31, 0.42  # the least and most gap that ends a phrase: a little 
 SPACE_MARGIN = 1.25
 PROSE_GAP = 0.7  # between words in lower case, which justified text spreads
 ASCENT, DESCENT = 0.78, 0.22
-OVERPRINT_SHIFT = 0.15
+OVERLAP = 0.4  # of two words, for one to be printed over the other; italics overhang less
 
 RAISE, LOWER_AGAIN = "\x01", "\x02"  # enclose raised text
 _NEXT = "\x03"
@@ -101,6 +101,9 @@ def find_phrases(words: Words, uprights: Floats) -> Phrases:
     baselines, sizes, raised = on_host_lines(words)
     lines = clusters(baselines + words.turns * 1e5, 2 * BASELINE_STEP * sizes)
     order = _reading_order(words, lines)
+    if (overprinted := _overprinted(words, lines, order, sizes == words.sizes)) is not None:
+        lines = 2 * lines + overprinted
+        order = _reading_order(words, lines)
     lefts, rights = words.lefts[order], words.rights[order]
     starts, lengths = words.starts[order], words.lengths[order]
     baselines, sizes, raised, lines = baselines[order], sizes[order], raised[order], lines[order]
@@ -173,15 +176,26 @@ def _values(texts: list[str]) -> Floats:
 
 
 def _reading_order(words: Words, lines: Indexes) -> Indexes:
-    """Words by line and from the left, without those that print another again."""
-    order = (lines * 1e5 + words.lefts).argsort(kind="stable")
-    lefts, rights, lines = words.lefts[order], words.rights[order], lines[order]
-    shift = np.maximum(abs(lefts[1:] - lefts[:-1]), abs(rights[1:] - rights[:-1]))
-    again = (shift < OVERPRINT_SHIFT * words.sizes[order[1:]]) & (lines[1:] == lines[:-1])
-    if not np.count_nonzero(again):
-        return order
-    sums = np.add.reduceat(words.codes, words.starts)[order]
-    return order[np.concatenate([[True], ~(again & (sums[1:] == sums[:-1]))])]
+    """Words by line and from the left."""
+    return (lines * 1e5 + words.lefts).argsort(kind="stable")
+
+
+def _overprinted(words: Words, lines: Indexes, order: Indexes, unscripted: Flags) -> Flags | None:
+    """Words printed over other words, such as a figure over the end of a label that is too long.
+
+    They and the words drawn in sequence with them get a line of their own, so that the two texts do not mix.
+    """
+    before, after = order[:-1], order[1:]
+    overlaps = np.minimum(words.rights[before], words.rights[after]) - words.lefts[after]
+    places = ((overlaps > OVERLAP * words.sizes[after]) & (lines[before] == lines[after])).nonzero()[0]
+    before, after = before[places], after[places]
+    alike = unscripted[before] & unscripted[after] & (words.lengths[before] + words.lengths[after] > 2)
+    if not np.count_nonzero(alike):
+        return None
+    gaps = (words.lefts[1:] - words.rights[:-1]) / words.sizes[1:]
+    sequences = np.append(0, (lines[1:] != lines[:-1]) | (gaps < -OVERLAP) | (gaps > PROSE_GAP)).cumsum()
+    ours, theirs = sequences[before[alike]], sequences[after[alike]]
+    return np.isin(sequences, np.maximum(ours, theirs)[ours != theirs])
 
 
 def _ruled_apart(lefts: Floats, rights: Floats, ys: Floats, joined: Flags, uprights: Floats) -> Indexes:

@@ -11,6 +11,7 @@ from tablemill.readers.pages.text.words import WORD_GAP, Words
 
 # In ems of the word that they touch.
 SCRIPT_SIZE = 0.88  # they are smaller than this
+SMALLEST_SCRIPT = 0.36  # and larger than this, unlike the text beside a drop capital
 SCRIPT_SHIFT = 0.65
 SCRIPT_GAP = 0.6
 RAISED_FROM = 0.15
@@ -28,6 +29,7 @@ def on_host_lines(words: Words) -> tuple[Floats, Floats, Flags]:
     larger = np.maximum(sizes[1:], sizes[:-1])
     gaps, shifts = abs(words.lefts[1:] - words.rights[:-1]), abs(baselines[1:] - baselines[:-1])
     near = (gaps < larger * SCRIPT_GAP) & (shifts < larger * SCRIPT_SHIFT)
+    near &= np.minimum(sizes[1:], sizes[:-1]) > larger * SMALLEST_SCRIPT
 
     def attach(script: int, host: int) -> None:
         raised[script] = baselines[host] - baselines[script] > RAISED_FROM * sizes[host]

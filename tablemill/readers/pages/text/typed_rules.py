@@ -18,10 +18,10 @@ _TYPED_RULE = re.compile(
 )
 
 
-def find_typed_rules(glyphs: Glyphs, shown: Flags) -> tuple[Flags, Flags, Floats]:
+def find_typed_rules(glyphs: Glyphs) -> tuple[Flags, Flags, Floats]:
     """Which glyphs draw rules or leaders, which of them are leaders, and the rules as shapes."""
-    typed, leader = np.zeros(len(shown), bool), np.zeros(len(shown) + 1, bool)
-    text = (glyphs.codes * (shown & (glyphs.codes < 0x3000))).astype("<u2").tobytes().decode("utf-16-le")
+    typed, leader = np.zeros(len(glyphs.codes), bool), np.zeros(len(glyphs.codes) + 1, bool)
+    text = np.minimum(glyphs.codes, 0x3000).astype("<u2").tobytes().decode("utf-16-le")
     rules, bars = [], []
     for match in _TYPED_RULE.finditer(text):
         start, end = match.span()

@@ -68,7 +68,7 @@ class PdfiumDocument:
     def _read(self, page: Any, text_page: Any, number: int) -> Page:
         frame, objects = self._frame(page, number), Objects(page)
         text = text_of(text_page, objects, frame)
-        if drops_text(text, objects) and self._second_reader:
+        if drops_text(text.glyphs.codes, text.glyphs.runs, text.objects, objects) and self._second_reader:
             return self._second_reader.page(number)
         shapes, painted = shapes_of(objects)
         shapes[:, :4] = frame.boxes(shapes[:, :4])

@@ -76,6 +76,7 @@ char_matrices = _writing("FPDFText_GetMatrix", np.float32, 6, struct=True)
 ink_boxes = _writing("FPDFText_GetCharBox", np.float64, 4)  # left, right, bottom, top
 fonts = _returning("FPDFTextObj_GetFont", ctypes.c_size_t)
 font_name = _bare("FPDFFont_GetBaseFontName", None)
+font_family = _bare("FPDFFont_GetFamilyName", None)
 font_sizes = _writing("FPDFTextObj_GetFontSize", np.float32, 1)
 render_modes = _returning("FPDFTextObj_GetTextRenderMode")
 page_objects = _returning("FPDFPage_GetObject", Handle)

@@ -12,14 +12,13 @@ from tablemill.readers.pages.graphics import styles
 from tablemill.readers.pages.page import Floats, Glyphs, Indexes, lengths_of, middle, starts_of
 from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium import calls
+from tablemill.readers.pages.sources.pdfium.fonts import Fonts
 from tablemill.readers.pages.sources.pdfium.objects import Objects
 from tablemill.readers.pages.sources.pdfium.shaping import with_whole_clusters
 from tablemill.readers.pages.sources.pdfium.signs import find_minus_signs
 from tablemill.readers.pages.text.characters import DIGIT, MINUS, is_shaped, is_space, kinds_of
 
 LINE_END_HYPHEN = 2  # PDFium's code for a hyphen that ends a line
-
-_NAME = ctypes.create_string_buffer(256)
 
 
 class Text(NamedTuple):
@@ -34,21 +33,28 @@ def text_of(text_page: Any, objects: Objects, frame: Frame) -> Text:
     codes[find_minus_signs(text_page, codes)] = MINUS
     space = is_space(codes)
     chars = (~(space | (codes == 10) | (codes == 13))).nonzero()[0]
-    asked = chars.tolist()
+    codes, asked = codes[chars], chars.tolist()
     left, top, right, bottom = calls.char_boxes(asked, text_page)
-    boxes = frame.boxes(np.array([left, bottom, right, top]).T)
     addresses = np.fromiter(calls.char_objects(asked, text_page), np.uintp, len(asked))
     starts = starts_of(addresses[1:] != addresses[:-1])[: len(asked)]
     runs = np.arange(len(starts)).repeat(lengths_of(starts, len(asked)))
 
     owners = objects.at(addresses[starts])
     handles, colours = objects.take(owners), objects.fills(owners)
-    a, b, c, d, x, y = objects.matrices(owners)
-    nominal, inks = calls.font_sizes(handles)[0], calls.lightness(colours)
-    turns = frame.turns(a * nominal, b * nominal)
-    sizes = _true_sizes(abs(nominal) * np.hypot(c, d) * frame.unit, boxes.T.take(starts, axis=1), turns)
-    looks = _looks(handles, inks, colours[3])
-    glyphs = Glyphs(codes[chars], boxes, space[chars - 1], runs, frame.points(x, y), sizes, turns, looks)
+    matrices, fonts, inks = objects.matrices(owners), Fonts(handles), calls.lightness(colours)
+    a, b, c, d = matrices[:4] * calls.font_sizes(handles)[0]
+    if stood_in := fonts.stood_in():
+        # A box takes in the glyph's ink, and a stand-in's ink depends on what PDFium last drew with it.
+        own = (np.array(stood_in) & (a > 0) & (b == 0))[runs].nonzero()[0]
+        widths = fonts.advances(runs[own], codes[own]) * a[runs[own]]
+        own, widths = own[widths > 0], widths[widths > 0]
+        left[own] = calls.char_origins(chars[own].tolist(), text_page)[0]
+        right[own] = left[own] + widths
+    boxes, turns = frame.boxes(np.array([left, bottom, right, top]).T), frame.turns(a, b)
+    sizes = _true_sizes(np.hypot(c, d) * frame.unit, boxes.T.take(starts, axis=1), turns)
+    modes = np.fromiter(calls.render_modes(handles), np.intp, len(handles))
+    looks = fonts.looks() | styles.ink_looks(inks, colours[3], modes)
+    glyphs = Glyphs(codes, boxes, space[chars - 1], runs, frame.points(*matrices[4:]), sizes, turns, looks)
     _drop_added_spaces(text_page, glyphs, chars, owners)
     if np.count_nonzero(is_shaped(glyphs.codes)):
         glyphs, kept = with_whole_clusters(glyphs, owners, objects, frame)
@@ -71,11 +77,12 @@ def _codes(text_page: Any) -> Indexes:
 def _drop_added_spaces(text_page: Any, glyphs: Glyphs, chars: Indexes, owners: Indexes) -> None:
     """PDFium takes wide letter spacing for spaces, and adds them. Those that were typed stay."""
     spaced = glyphs.spaced
-    lone = (spaced[:-2] & spaced[1:-1] & spaced[2:]).nonzero()[0]
-    lone = lone[(kinds_of(glyphs.codes[lone]) <= DIGIT) & (kinds_of(glyphs.codes[lone + 1]) <= DIGIT)]
+    starts = np.append(True, np.diff(chars) > 1)  # of words: a space or a line end comes before
+    lone = (starts[:-3] & spaced[1:-2] & spaced[2:-1] & starts[3:]).nonzero()[0]  # three glyphs in a row
+    lone = lone[(kinds_of(glyphs.codes[lone + np.arange(3)[:, None]]) <= DIGIT).all(axis=0)]
     if not len(lone):
         return
-    places = np.concatenate([lone, lone + 1, lone + 2])
+    places = np.concatenate([lone + 1, lone + 2])
     added = np.fromiter(calls.are_generated((chars[places] - 1).tolist(), text_page), np.intp) == 1
     # A space that is an object of its own is left out by PDFium and then added again.
     adjacent = abs(owners[glyphs.runs[places]] - owners[glyphs.runs[places - 1]]) <= 1
@@ -92,18 +99,3 @@ def _true_sizes(sizes: Floats, edges: Floats, turns: Indexes) -> Floats:
     if np.count_nonzero(unscaled) > len(sizes) / 2:
         sizes[unscaled] = 1.4 * middle(heights[unscaled])
     return sizes
-
-
-def _looks(handles: list[calls.Handle], inks: Floats, opacities: Floats) -> Indexes:
-    fonts = list(calls.fonts(handles))
-    look_of = {font: styles.font_look(_font_name(font)) for font in set(fonts)}
-    modes = np.fromiter(calls.render_modes(handles), np.intp, len(handles))
-    return np.fromiter(map(look_of.get, fonts), np.intp, len(fonts)) | styles.ink_looks(
-        inks, opacities, modes
-    )
-
-
-def _font_name(font: int) -> str:
-    _NAME.value = b""
-    calls.font_name(calls.Handle(font), _NAME, ctypes.c_size_t(len(_NAME)))
-    return _NAME.value.decode("latin-1")

@@ -90,7 +90,7 @@ class HiddenText:
 
     @cached_property
     def _points(self) -> Floats:
-        return visibility.ink_points(self.text.glyphs)
+        return self.text.glyphs.ink_points()
 
     @cached_property
     def _copies(self) -> dict[int, list[int]]:

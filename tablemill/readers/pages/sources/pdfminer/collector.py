@@ -213,7 +213,7 @@ class Collector(PDFTextDevice):
         )
         if not len(rows):
             return glyphs, self.in_hidden_layer
-        points, painted = visibility.ink_points(glyphs), np.array(self.areas).reshape(-1, 8)
+        points, painted = glyphs.ink_points(), np.array(self.areas).reshape(-1, 8)
         areas = visibility.Areas(
             frame.boxes(painted[:, :4]),
             painted[:, 4].astype(np.intp),
