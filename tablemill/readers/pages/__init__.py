@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 
-from tablemill.core.errors import DocumentError, Reason, named
+from tablemill.core.errors import DocumentError, Reason, TablemillError, named
 from tablemill.core.grid import Grid
 from tablemill.core.limits import check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
@@ -22,17 +22,19 @@ def read(source: Source, options: ReadOptions) -> Reading:
         numbers = chosen_pages(options, document.page_count)
         hints, tables = Hints(options), _Tables(reading, options)
         lost: dict[tuple[str, str], list[int]] = defaultdict(list)
-        without_text = 0
+        without_text, with_hidden_text = 0, []
         for done, number in enumerate(numbers):
             if time.monotonic() > deadline:
                 lost["too_slow", "not read, as the time limit came first"] = numbers[done:]
                 break
             try:
-                layout = lay_out(document.page(number), number, hints)
+                page = document.page(number)
+                layout = lay_out(page, number, hints)
             except Exception as error:  # whatever is wrong with one page must not cost the others
-                detail = error.detail if isinstance(error, DocumentError) else type(error).__name__
-                lost["corrupt", f"not read ({detail})"].append(number)
+                lost[_page_failure(error)].append(number)
                 continue
+            if page.has_hidden_text:
+                with_hidden_text.append(number)
             if layout.unread:
                 lost["no_text", layout.unread].append(number)
                 without_text += 1
@@ -48,6 +50,9 @@ def read(source: Source, options: ReadOptions) -> Reading:
         Reason(cause, f"{named('page', pages)}: {detail}") for (cause, detail), pages in lost.items()
     ]
     reading.pages_without_text = without_text
+    if with_hidden_text:
+        detail = "text that is covered, or in a layer that is off, was left out"
+        reading.remarks.append(Reason("hidden", f"{named('page', with_hidden_text)}: {detail}"))
     if not numbers:
         reading.remarks.append(Reason("no_pages", f"the PDF ends at page {reading.page_count}"))
     elif hints and not hints.matched:
@@ -57,6 +62,20 @@ def read(source: Source, options: ReadOptions) -> Reading:
             Reason("no_match", "the last row was not found, so all after the first row was read")
         )
     return reading
+
+
+def _page_failure(error: Exception) -> tuple[str, str]:
+    """The cause and detail of a lost page. Only the sources say that a page is damaged.
+
+    An error that would meet every page is raised.
+    """
+    if isinstance(error, DocumentError):
+        return error.cause, f"not read ({error.detail})"
+    if isinstance(error, OSError):  # the document is in memory, so the file is one of our own
+        raise DocumentError("crashed", f"tablemill is not installed whole: {error}") from error
+    if isinstance(error, MemoryError | ImportError | TablemillError):
+        raise error
+    return "crashed", f"not read, through a fault in tablemill ({type(error).__name__})"
 
 
 class _Tables:
