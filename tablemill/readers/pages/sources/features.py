@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from stringzilla import Str
-from zlib_ng import zlib_ng
 
 MAX_UNPACKED = 64 * 2**20  # bytes from all of a file's object streams
 PIECE = 2**14  # bytes given to zlib at once, since a stream's length may be stored elsewhere
@@ -51,14 +51,14 @@ def _object_streams(data: bytes) -> Iterator[bytes | None]:
     for at in _places(data, b"/ObjStm"):
         if not (opening := _STREAM.match(data, at)):
             continue
-        inflater, pieces = zlib_ng.decompressobj(), []
+        inflater, pieces = zlib.decompressobj(), []
         try:
             for start in range(opening.end(), len(data), PIECE):
                 pieces.append(inflater.decompress(data[start : start + PIECE]))
                 room -= PIECE // 16 + len(pieces[-1])
                 if inflater.eof or room < 0:
                     break
-        except zlib_ng.error:
+        except zlib.error:
             room = -1
         if room < 0:
             yield None

@@ -26,7 +26,7 @@ class Frame(NamedTuple):
         """Rows of left, bottom, right and top, as boxes on the page."""
         left, bottom, right, top = boxes.T
         x, y = self.crop[0], self.crop[3]
-        shown = np.array([left - x, y - top, right - x, y - bottom], np.float32).T
+        shown: Floats = np.array([left - x, y - top, right - x, y - bottom], np.float32).T
         if self.rotation:
             page = turned(np.array([0, 0, self.crop[2] - x, y - self.crop[1]], np.float32), -self.rotation)
             shown = turned(shown, -self.rotation) - page[[0, 1, 0, 1]]

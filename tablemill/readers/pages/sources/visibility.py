@@ -35,9 +35,6 @@ class Areas(NamedTuple):
     opaque: Flags
     images: Flags
 
-    def only(self, kept: Flags) -> Areas:
-        return Areas(*(column.compress(kept, axis=0) for column in self))
-
 
 def clipped(points: Floats, clips: Floats) -> Flags:
     """Which points lie outside their own clipping box."""
@@ -59,7 +56,8 @@ def covered(
     if not len(suspects):
         return hidden
     under_image = hidden.copy()
-    areas = Areas(*(column[areas.orders.argsort(kind="stable")[::-1]] for column in areas))
+    topmost_first = areas.orders.argsort(kind="stable")[::-1]
+    areas = Areas._make(column[topmost_first] for column in areas)
     for chosen in np.array_split(suspects, 1 + len(suspects) * len(areas.orders) // MAX_PAIRS):
         runs, over = glyphs.runs[chosen], within(points[chosen], areas.boxes)
         later = areas.orders > orders[runs, None]

@@ -25,6 +25,7 @@ from tablemill.readers.pages.page import (
     bounds,
     centres,
     group_bounds,
+    middle,
     starts_of,
     within,
 )
@@ -122,7 +123,7 @@ class HiddenText:
         boxes = self.frame.boxes(np.array([left, bottom, right, top]).T)
         margins = glyphs.sizes[runs][inkless, None] * np.array([-0.4, -0.2, 0.4, 0.2])
         boxes[inkless] = np.tile(self._points[chosen[inkless]], 2) + margins
-        camera = _Camera(self.page, self.frame, boxes, PIXELS_PER_EM / max(np.median(glyphs.sizes[runs]), 4))
+        camera = _Camera(self.page, self.frame, boxes, PIXELS_PER_EM / max(middle(glyphs.sizes[runs]), 4))
         whole, seen = camera.picture(), np.zeros(len(chosen), bool)
         if np.count_nonzero(inkless):  # the text of a scan is seen where there is something to see
             edges = np.zeros(whole.shape[:2], bool)

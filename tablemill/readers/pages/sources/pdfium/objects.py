@@ -125,7 +125,7 @@ class Objects:
         counts = list(calls.clip_path_counts(clips))
         if max(counts, default=0) <= 0:
             return None
-        boxes = []
+        boxes: list[tuple[float, ...]] = []
         for clip, count in zip(clips, counts, strict=True):
             if count > 1:
                 lefts, bottoms, rights, tops = zip(

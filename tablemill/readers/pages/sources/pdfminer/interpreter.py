@@ -38,7 +38,7 @@ class Interpreter(PDFPageInterpreter):
     def subinterp(self) -> PDFPageInterpreter:
         inner: Any = super().subinterp()
         inner.outer = self
-        return inner  # type: ignore[no-any-return]
+        return inner
 
     def init_state(self, ctm: Matrix) -> None:
         super().init_state(ctm)
@@ -79,7 +79,7 @@ class Interpreter(PDFPageInterpreter):
         if not isinstance(stream, PDFStream) or not self.device.layers.shows(stream.get("OC")):
             return
         if "BBox" in stream:
-            matrix = mult_matrix(tuple(list_value(stream.get("Matrix", IDENTITY))), self.ctm)  # type: ignore[arg-type]
+            matrix = mult_matrix(tuple(list_value(stream.get("Matrix", IDENTITY))), self.ctm)
             self.device.enter_form(apply_matrix_rect(matrix, rect_of(stream["BBox"])), "Group" in stream)
         super().do_Do(xobjid_arg)
         self.device.paint = paint
