@@ -106,7 +106,7 @@ def to_rows(documents: Sequence[tuple[DocumentRow, Sequence[Table]]]) -> Rows:
 
 def _table_row(table: Table, index: int, document: DocumentRow) -> tuple[Any, ...]:
     grid = table.grid
-    pages = [box.page for box in grid.boxes]
+    pages = [box.page for box in grid.boxes] or [page for page in grid.pages[:1].tolist() if page]  # a slide
     return (
         f"{document.doc_id}-{index}",
         document.doc_id,

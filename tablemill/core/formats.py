@@ -8,6 +8,7 @@ import re
 READERS = {
     "html": "tablemill.readers.html",
     "mhtml": "tablemill.readers.mhtml",
+    "office": "tablemill.readers.office",
     "pdf": "tablemill.readers.pages",
     "sheets": "tablemill.readers.sheets",
 }
@@ -24,9 +25,14 @@ _PDF_HEADER_REACH = 1024  # viewers allow this much junk before the header
 # A ZIP's first member is named at byte 30. That tells an office package from an archive of files.
 _PACKAGE_PART = re.compile(
     rb"\[Content_Types]\.xml|_rels/|docProps/|xl/|customXml/|\[trash]/|META-INF/manifest\.xml"
-    rb"|mimetype(?!application/(?!vnd\.oasis\.opendocument\.spreadsheet))"
+    rb"|(?:word|ppt)/(?![^\0]{0,200}?\.(?:docx?|pptx?|pdf|xlsx?|csv|html?))"
+    rb"|mimetype(?!application/(?!vnd\.oasis\.opendocument\.(?:spreadsheet|text|presentation)))"
     rb"|(?:content|styles|meta|settings)\.xml|Configurations2/|Thumbnails/"
 )
+_TEXT_OR_SLIDES = re.compile(rb"application/vnd\.oasis\.opendocument\.(?:text|presentation)")
+_MAIN_PARTS = {b"xl/workbook": "sheets", b"word/document": "office", b"ppt/presentation": "office"}
+_OLD_FORMATS = {"WordDocument": ("doc", "docx"), "PowerPoint Document": ("ppt", "pptx")}  # by their streams
+_RTF_MAGIC = b"{\\rtf"
 _WIDE_MARKS = (  # UTF-32 first, as its mark begins with that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -58,7 +64,7 @@ def sniff(data: bytes) -> str | None:
     """A key of READERS, judged by the first HEAD_BYTES, or None for a document that can hold no table."""
     head = data[:HEAD_BYTES]
     if head.startswith(ZIP_MAGIC):
-        return "sheets" if _PACKAGE_PART.match(head, 30) else None
+        return _package_family(data) if _PACKAGE_PART.match(head, 30) else None
     if head.startswith(OLE_MAGIC):
         return "sheets"
     if is_spreadsheet_xml(head):
@@ -74,6 +80,22 @@ def sniff(data: bytes) -> str | None:
     if len(text) - len(text.translate(None, _CONTROLS)) > _MAX_CONTROL_SHARE * len(text) + 1:
         return None
     return _markup_family(text) if text.startswith(b"<") else _plain_family(text)
+
+
+def _package_family(data: bytes) -> str:
+    """The last name of a main part is in the ZIP's directory. Earlier ones may be an embedded file's."""
+    if _TEXT_OR_SLIDES.search(data, 30, 128):
+        return "office"
+    return _MAIN_PARTS[max(_MAIN_PARTS, key=data.rfind)]
+
+
+def why_unsupported(data: bytes) -> str:
+    formats = [("rtf", "docx")] if data.startswith(_RTF_MAGIC) else []
+    if data.startswith(OLE_MAGIC):
+        formats = [names for stream, names in _OLD_FORMATS.items() if stream.encode("utf-16-le") in data]
+    for old, new in formats:
+        return f"an old .{old} file; save it as .{new}, or convert it with `soffice --convert-to {new} FILE`"
+    return "not a web page, PDF, spreadsheet, CSV, Word or PowerPoint file"
 
 
 def is_spreadsheet_xml(data: bytes) -> bool:
@@ -104,7 +126,7 @@ def _markup_family(text: bytes) -> str | None:
 
 def _plain_family(text: bytes) -> str | None:
     uncommented = _COMMENT.sub(b"", text, 1)
-    if _CODE_START.match(uncommented):
+    if _CODE_START.match(uncommented) or text.startswith(_RTF_MAGIC):
         return None
     if len(text) - len(uncommented) > HEAD_BYTES // 2:
         return "sheets"  # little but comment so far, and the reader will tell if rows follow

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tablemill.core.errors import Reason, TablemillError
@@ -50,3 +51,20 @@ class Reading:
     locale: str = ""  # that of ReadOptions
     page_count: int | None = None
     pages_without_text: int | None = None
+
+    @classmethod
+    def joined(cls, format: str, parts: Iterable[Reading]) -> Reading:
+        """Several web pages as one document, with their tables numbered on from one to the next."""
+        whole, first = cls(format), 0
+        for part in parts:
+            for grid in (*part.grids, *part.rejected):
+                grid.source_index = first + (grid.source_index or 0)
+            after = (grid.source_index or 0 for grid in part.grids)
+            first = max(first + len(part.grids) + part.rejected_count, max(after, default=-1) + 1)
+            whole.grids += part.grids
+            whole.rejected += part.rejected
+            whole.rejected_count += part.rejected_count
+            whole.losses += part.losses
+            whole.remarks += [remark for remark in part.remarks if remark not in whole.remarks]
+            whole.language = whole.language or part.language
+        return whole

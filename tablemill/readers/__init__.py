@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from tablemill.core.errors import DocumentError, Reason
-from tablemill.core.formats import READERS, sniff
+from tablemill.core.formats import READERS, sniff, why_unsupported
 from tablemill.core.limits import check_size, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.clipping import clip_texts
@@ -20,7 +20,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     check_size(len(source.data))
     family = sniff(source.data)
     if family is None:
-        raise DocumentError("unsupported", "not HTML, PDF, a spreadsheet or CSV")
+        raise DocumentError("unsupported", why_unsupported(source.data))
     # Imported on first use, so that one format's libraries do not slow the start for another.
     reading: Reading = import_module(READERS[family]).read(source, options)
     reading.locale = options.locale

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import email
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
 from html import unescape
@@ -23,7 +23,9 @@ def read(source: Source, options: ReadOptions) -> Reading:
     pages = list(pages_in(message, source.url))
     if not pages:
         raise DocumentError("unsupported", "a MIME message that holds no web page")
-    reading = read_pages("mhtml", pages, options)
+    reading = Reading.joined("mhtml", (html.read(page, options) for page in pages))
+    if reading.grids:  # that a frame has no table is then no news
+        reading.remarks = [remark for remark in reading.remarks if remark.cause == "hidden"]
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
         reading.losses.append(Reason("truncated", "the file ends before its last part does"))
     return reading
@@ -51,24 +53,6 @@ def pages_in(message: Message, url: str | None) -> Iterator[Source]:
             location = _location(part)
             base = location if location.startswith(("http:", "https:")) else url
             yield Source(_LINK.sub(inlined, _body(part)), base, part.get_content_charset())
-
-
-def read_pages(format: str, pages: Iterable[Source], options: ReadOptions) -> Reading:
-    """Several web pages as one document, with their tables numbered on from one to the next."""
-    whole = Reading(format)
-    for page in pages:
-        reading = html.read(page, options)
-        for grid in (*reading.grids, *reading.rejected):
-            grid.source_index = (grid.source_index or 0) + len(whole.grids) + whole.rejected_count
-        whole.grids += reading.grids
-        whole.rejected += reading.rejected
-        whole.rejected_count += reading.rejected_count
-        whole.losses += reading.losses
-        whole.remarks += [remark for remark in reading.remarks if remark not in whole.remarks]
-        whole.language = whole.language or reading.language
-    if whole.grids:
-        whole.remarks = [remark for remark in whole.remarks if remark.cause == "hidden"]
-    return whole
 
 
 def _location(part: Message) -> str:

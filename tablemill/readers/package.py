@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import io
 import math
+import posixpath
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from lxml import etree
 
@@ -68,6 +69,11 @@ def stream(file: IO[bytes], what: str, *tags: str) -> Iterator[Element]:
                 del element.getparent()[0]
 
 
+class Relation(NamedTuple):
+    kind: str
+    target: str
+
+
 class Package:
     def __init__(self, data: bytes, noun: str = "workbook") -> None:
         with damage_reported("the file"):
@@ -76,13 +82,35 @@ class Package:
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
         self._noun = noun
         self._unpacked = 0
+        self._relations: dict[str, dict[str, Relation]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
 
-    def tree(self, name: str) -> Element:
+    def read(self, name: str) -> bytes:
         with self._open(name, MAX_TREE_BYTES) as part, damage_reported(name):
-            return etree.fromstring(part.read(), etree.XMLParser(**_SAFE))
+            return part.read()
+
+    def tree(self, name: str) -> Element:
+        with damage_reported(name):
+            return etree.fromstring(self.read(name), etree.XMLParser(**_SAFE))
+
+    def relations(self, part: str) -> dict[str, Relation]:
+        """By id, what a part of an Office Open XML package refers to. The package's own part is ""."""
+        if part not in self._relations:
+            folder, name = posixpath.split(part)
+            path = posixpath.join(folder, "_rels", name + ".rels")
+            found = {}
+            for relation in self.tree(path).iterchildren("{*}Relationship") if path in self else ():
+                target = relation.get("Target", "")
+                if relation.get("TargetMode") != "External":
+                    target = posixpath.normpath(posixpath.join(folder, target.replace("\\", "/"))).lstrip("/")
+                found[relation.get("Id")] = Relation(relation.get("Type", "").rpartition("/")[2], target)
+            self._relations[part] = found
+        return self._relations[part]
+
+    def related(self, part: str, kind: str) -> str:
+        return next((each.target for each in self.relations(part).values() if each.kind == kind), "")
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         with self._open(name, MAX_UNPACKED_BYTES) as part:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
@@ -22,7 +24,8 @@ from tablemill.readers.html.split_tables import join_split_tables
 from tablemill.text.decoding import decode
 
 
-def read(source: Source, options: ReadOptions) -> Reading:
+def read(source: Source, options: ReadOptions, declared: Container[int] = ()) -> Reading:
+    """`declared` has the indexes of tables that are known to be no layout, if they have a grid's shape."""
     if settled := prefilter.without_tables(source.data):
         return settled
     text = decode(source.data, source.charset, is_html=True)
@@ -30,7 +33,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     tree = page.parse(text[: text.rfind("<")] if is_cut else text)  # half of a number would be a wrong one
     outline = page.outline(tree, prefilter.has_table_role(source.data))
     tables = join_split_tables(find_tables(outline.tables))
-    detect(tables)
+    detect(tables, declared)
     reading = Reading("html")
     _read_genuine(reading, tree, tables, outline, source.url)
     reading.rejected_count = len(tables) - len(reading.grids)

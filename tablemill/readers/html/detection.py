@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 
@@ -36,12 +37,12 @@ def candidates(tables: list[TableElement]) -> dict[int, list[float]]:
     return {i: features for i, table in enumerate(tables) if (features := describe(table, nesting))}
 
 
-def detect(tables: list[TableElement]) -> None:
+def detect(tables: list[TableElement], declared: Container[int] = ()) -> None:
     """Set the confidence of each table that has the shape of a grid."""
     if described := candidates(tables):
         scores = _model().probability(list(described.values())).tolist()
         for position, score in zip(described, scores, strict=True):
-            tables[position].confidence = score
+            tables[position].confidence = 1.0 if tables[position].index in declared else score
 
 
 def why_rejected(tables: list[TableElement]) -> dict[int, str]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import xlrd
 
 from tablemill.core.errors import DocumentError
+from tablemill.core.formats import why_unsupported
 from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, Grid
 from tablemill.readers.package import damage_reported
 from tablemill.readers.sheets.addresses import Area
@@ -46,9 +47,9 @@ def _opened(data: bytes) -> xlrd.Book:
     except xlrd.XLRDError as error:
         # An encrypted XLSX is wrapped in the same container as an XLS.
         if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
-            raise DocumentError("locked", "the workbook is encrypted") from error
+            raise DocumentError("locked", "the file is encrypted") from error
         if "Can't find workbook" in str(error):
-            raise DocumentError("unsupported", "an office document that is not a workbook") from error
+            raise DocumentError("unsupported", why_unsupported(data)) from error
         raise
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, SUMMED, Grid
@@ -36,17 +34,12 @@ _PLAIN = (Look(), "General")
 _Value = str | tuple[str, str]  # rich text comes with its footnote marks
 
 
-class _Relation(NamedTuple):
-    kind: str
-    target: str
-
-
 def open_xlsx(package: Package) -> Workbook:
-    path = _target_of_kind(_relations(package, ""), "officeDocument") or "xl/workbook.xml"
+    path = package.related("", "officeDocument") or "xl/workbook.xml"
     if path not in package or not (root := package.tree(path)).tag.endswith("}workbook"):
         raise DocumentError("unsupported", "an office document that is not a workbook")
-    book, relations = Workbook("xlsx"), _relations(package, path)
-    reader = _SheetReader(package, book, root, relations)
+    book, relations = Workbook("xlsx"), package.relations(path)
+    reader = _SheetReader(package, book, root, path)
     for sheet in root.iterfind("{*}sheets/{*}sheet"):
         relation = relations.get(_relation_id(sheet))
         if sheet.get("state", "visible") != "visible":
@@ -59,14 +52,14 @@ def open_xlsx(package: Package) -> Workbook:
 class _SheetReader:
     """Holds what a workbook's sheets share: strings, formats and the start of the calendar."""
 
-    def __init__(self, package: Package, book: Workbook, root: Element, relations: dict[str, _Relation]):
+    def __init__(self, package: Package, book: Workbook, root: Element, path: str):
         self.package, self.book = package, book
         self.from_1904 = any(each.get("date1904") in _TRUE for each in root.iterchildren("{*}workbookPr"))
         # A program that does not calculate asks Excel to, and may store 0 for each result until then.
         self.awaits_results = any(
             each.get("fullCalcOnLoad") in _TRUE for each in root.iterchildren("{*}calcPr")
         )
-        styles, strings = (_target_of_kind(relations, kind) for kind in ("styles", "sharedStrings"))
+        styles, strings = (package.related(path, kind) for kind in ("styles", "sharedStrings"))
         self.formats = _cell_formats(package.tree(styles)) if styles in package else {}
         self.strings = list(map(_rich_text, package.stream(strings, "{*}si"))) if strings in package else []
 
@@ -88,7 +81,7 @@ class _SheetReader:
                 else:
                     links[area[:2]] = _relation_id(element)
         rows.finish()
-        targets = _relations(self.package, path) if links else {}
+        targets = self.package.relations(path) if links else {}
         cells.links = {place: targets[link].target for place, link in links.items() if link in targets}
         return cells.to_grid()
 
@@ -196,22 +189,6 @@ def _rich_text(item: Element) -> tuple[str, str]:
 
 def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
-
-
-def _relations(package: Package, part: str) -> dict[str, _Relation]:
-    folder, name = posixpath.split(part)
-    path = posixpath.join(folder, "_rels", name + ".rels")
-    relations = {}
-    for relation in package.tree(path) if path in package else ():
-        target = relation.get("Target", "")
-        if relation.get("TargetMode") != "External":
-            target = posixpath.normpath(posixpath.join(folder, target.replace("\\", "/"))).lstrip("/")
-        relations[relation.get("Id")] = _Relation(relation.get("Type", "").rpartition("/")[2], target)
-    return relations
-
-
-def _target_of_kind(relations: dict[str, _Relation], kind: str) -> str:
-    return next((relation.target for relation in relations.values() if relation.kind == kind), "")
 
 
 def _relation_id(element: Element) -> str:
