@@ -86,6 +86,9 @@ _LEADS_IN = re.compile(
     r"(?:\b(?:at|of|on|for|in|during|fiscal|balances?|am|zum|au|al|im|en)|\0),? ?(?:the )?$"
 )
 _FOOTNOTE = re.compile(r"\(\w\)")
+_OPENING = re.compile(
+    r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:year|period|quarter)|(?:beginning|opening) balance)"
+)
 _FISCAL = re.compile(r"\b(?:fy|fiscal|financial year)|年度")
 _WORD = re.compile(r"[^\W\d]+")
 _SAYS_NOTHING = frozenset(
@@ -115,6 +118,7 @@ class When(NamedTuple):
     is_mixed: bool = False  # it names several years, or one that may not be the figure's own
     is_bare: bool = False  # the text says nothing else
     is_led: bool = False  # as by "Balance at"
+    is_opening: bool = False  # "at beginning of year": when the period before closed
     may_be_month: bool = False  # 2011-12
 
 
@@ -123,7 +127,7 @@ def when_in(text: str) -> When | None:
     text = _FOOTNOTE.sub("", text[-LONGEST_TEXT:].casefold())
     if not text.isascii():
         text = _ERA_YEAR.sub(lambda era: str(ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
-    when = When(is_fiscal=bool(_FISCAL.search(text)))
+    when = When(is_fiscal=bool(_FISCAL.search(text)), is_opening=bool(_OPENING.search(text)))
     if length := _LENGTH.search(text):
         when = when._replace(**_length(length, bool(_SEVERAL_LENGTHS.search(text))))
         text = _LENGTH.sub("\0", text)
@@ -136,7 +140,7 @@ def when_in(text: str) -> When | None:
         return when._replace(end=Point(0, month), is_bare=True)
     when = when._replace(is_bare=not words and not any(map(str.isdecimal, rest)))
     if not found:
-        return when if length or (parts and when.is_bare) or when.is_fiscal else None
+        return when if length or (parts and when.is_bare) or when.is_fiscal or when.is_opening else None
     return _with_points(when, found, text)
 
 
@@ -257,6 +261,8 @@ def iso_period(when: When) -> str | None:
     end = when.end
     if when.is_mixed or not end.year:
         return None
+    if when.is_opening:
+        return _day_before(iso_period(when._replace(is_opening=False)), when)
     if when.start:
         return f"{_iso(when.start)}/{_iso(end)}" if when.start != end else _iso(end)
     if when.part and not end.month and not when.is_fiscal:
@@ -271,6 +277,18 @@ def iso_period(when: When) -> str | None:
         return None
     before = last - timedelta(weeks=when.weeks) if when.weeks else _same_day_before(last, when.months)
     return f"{before + timedelta(1)}/{last}"
+
+
+def _day_before(period: str | None, when: When) -> str | None:
+    """The end of the period before, as exactly as this one's start is known."""
+    if not period or (when.end.day and "/" not in period):
+        return None
+    start = Point(*map(int, period.partition("/")[0].split("-")))
+    if start.day:
+        return str(date(*start) - timedelta(1))
+    if when.start and not start.month:
+        return f"{start.year - 1}/{start.year}"
+    return _iso(_months_before(start, 1)) if start.month else str(start.year - 1)
 
 
 def _months_before(point: Point, months: int) -> Point:

@@ -46,7 +46,9 @@ class Whole(NamedTuple):
     layers: Layers
     usual_decimals: int
     has_cents: bool  # some figures have two decimals or more, and most do not
+    currency: str | None  # the one that is printed in it, if only one is
     has_money: bool
+    has_millions: bool  # some figure is of a million or more, as it stands
     column_words: frozenset[str]
     lacks_scale: bool  # it states none, in a document whose tables mostly do
 
@@ -118,8 +120,10 @@ class Scales:
             if label in self.said:
                 layers.append(self.said[label])
             has_scale = any(measure.power for measure in self.said.get(label, ()))
-            if not kind and not has_scale and not is_settled and (kind := kind_of(label)):
-                is_inherited = depth > 0
+            if kind in (None, MAYBE_SHARES) and not has_scale and not is_settled:
+                own = kind_of(label)
+                if own and (not kind or own == SHARES):
+                    kind, is_inherited = own, depth > 0
         words = frozenset(subjects.intersection(_stems(" ".join(path)))) if subjects else frozenset()
         return Labels(tuple(layers), kind, is_inherited, words)
 
@@ -130,8 +134,16 @@ class Scales:
         usual = counts.index(max(counts))
         has_money = any(form.currency for form in forms) or any(each.is_money for each in self.measures)
         words = frozenset().union(*(column.words for column in columns))
+        currencies = {form.currency for form in forms} - {None}
         return Whole(
-            self.layers, usual, bool(counts[2] and counts[0] + counts[1]), has_money, words, lacks_scale
+            layers=self.layers,
+            usual_decimals=usual,
+            has_cents=bool(counts[2] and counts[0] + counts[1]),
+            currency=currencies.pop() if len(currencies) == 1 else None,
+            has_money=has_money,
+            has_millions=bool(abs(self.figures.numbers).max() >= 1e6),
+            column_words=words,
+            lacks_scale=lacks_scale,
         )
 
 
@@ -214,6 +226,8 @@ def _resolve(figure: Figure, whole: Whole) -> tuple[int, str | None]:
         return power, None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     currency = figure.sign.currency or (measure.unit if measure and measure.is_money else None)
+    if not currency and power and not kind and not own and (figure.is_summed or all(measure not in layer for layer in figure.row.layers)):
+        currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return power, _settled(currency, layers)
     is_meant = stated and (stated.is_money or not power) and not (stated.unit == "%" and figure.size > SMALL)
@@ -281,7 +295,7 @@ def _power(
             has_rule = any(SHARES in quantities.kinds_meant(m.subject) for m in scales if m is not general)
             if kind == MAYBE_SHARES and has_rule and not figure.is_summed:
                 return UNSURE, None
-            return _under(general, figure, kind, own, scales, whole, depth < near), general
+            return _under(general, figure, kind, own, layer, whole, depth < near), general
         is_passed_over |= not any(SHARES in quantities.kinds_meant(m.subject) for m in scales)
     is_amount = kind in (None, MAYBE_SHARES, PRICE) and not (own and not own.is_money)
     if is_amount and whole.lacks_scale and figure.form.decimals < 2 and figure.size != HUGE:
@@ -313,7 +327,7 @@ def _under(
     figure: Figure,
     kind: str | None,
     own: Measure | None,
-    scales: list[Measure],
+    layer: tuple[Measure, ...],
     whole: Whole,
     is_in_label: bool,
 ) -> int:
@@ -330,7 +344,7 @@ def _under(
         return UNSURE  # "(€)" under "€ million"
     if kind == SHARES:
         is_apart = is_of_money and SHARES not in meant
-        return 0 if figure.size == HUGE and (is_apart or power > 3) else UNSURE if is_apart else power
+        return 0 if (whole.has_millions and is_apart) or (figure.size == HUGE and power > 3) else UNSURE if is_apart else power
     if kind == COUNT:
         return 0 if is_of_money else UNSURE if whole.has_money else power
     if kind == RATIO:
@@ -341,7 +355,7 @@ def _under(
         return UNSURE
     if form.decimals >= 2 > whole.usual_decimals and figure.size == SMALL and not is_in_label:
         # Cents among round millions are an amount per share that its label does not announce.
-        return 0 if any(PER_UNIT in quantities.kinds_meant(each.subject) for each in scales) else UNSURE
+        return 0 if any(PER_UNIT in quantities.kinds_meant(each.subject) for each in layer) else UNSURE
     return power
 
 

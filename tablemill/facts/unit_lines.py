@@ -11,6 +11,7 @@ from tablemill.core.grid import Ints
 from tablemill.facts.figures import (
     COLUMN_LABEL,
     CORNER,
+    DATA,
     LONGEST_NOTE,
     MOST_LABELS_READ,
     TITLE,
@@ -64,7 +65,9 @@ def line_layers(figures: Figures) -> tuple[list[Layers], Ints]:
             )
         else:
             below[:] = len(found)
-        found.append((said.measures,))
+        # A line that gives only a unit leaves the last scale in force.
+        earlier = () if any(each.power for each in said.measures) else found[-1][-1:]
+        found.append((said.measures, *(layer for layer in earlier if any(each.power for each in layer))))
     return found, places
 
 
@@ -80,7 +83,7 @@ def _lines(figures: Figures) -> Iterator[tuple[int, range | None, Statement]]:
         role, row, first = table.roles[cell], grid.rows.item(cell), grid.columns.item(cell)
         columns = range(first, first + grid.column_spans.item(cell))
         has_scale = any(each.power for each in said.measures)
-        if role in (CORNER, TITLE) or first < figures.columns.min():
+        if role not in (DATA, COLUMN_LABEL):
             # The heading of the stub, "Weight (kg)", is said of the stub. A scale there is said of the table.
             is_of_table = said.is_bare and not any(each.subject for each in said.measures)
             if (has_scale and (role in (CORNER, TITLE) or said.is_bare)) or is_of_table:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablemill.facts.vocabulary import (
+    COUNTED_WORDS,
     CURRENCY_WORDS,
     EAST_ASIAN_UNITS,
     FILLERS,
@@ -192,7 +193,7 @@ def _scaled(tokens: list[_Token], is_set_apart: bool) -> Measure | None:
     currency = _currency(tail[:5]) or _currency(head[-5:])
     unit = currency or _unit_after(tail)
     is_led = bool(LEADS_TO_SCALE.intersection(lead[-1:]))
-    is_known = bool(currency or UNIT_WORDS.intersection(token.word for token in tail[:3]))
+    is_known = bool(currency or (UNIT_WORDS | COUNTED_WORDS).intersection(token.word for token in tail[:3]))
     rest = [token for token in tail if token.word not in FILLERS and not token.currency]
     if len(tokens) > LONGEST_HEADING and not (is_led and (is_known or not rest)):
         return None

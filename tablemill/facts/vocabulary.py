@@ -28,9 +28,10 @@ PERCENT_WORDS = _words(
 )
 UNIT_WORDS = _words(
     "tonnes tons tonne tonnen toneladas barrels bbl boe litres liters gallons hectares acres kg km miles metres"
-    " meters kwh mwh gwh twh mw persons people personen personnes personas households shares years months days"
-    " hours minutes pence cents bps"
+    " meters kwh mwh gwh twh mw years months days hours minutes pence cents bps"
 )
+# After a scale these are units, as in "thousand persons". Alone they only name what is counted.
+COUNTED_WORDS = _words("persons people personen personnes personas households shares units")
 # Beside a currency, and in a heading only.
 WEAK_SCALES = {
     "bil": 9,
