@@ -47,11 +47,12 @@ def _spread(head: list[list[int]], level: int, stub: int, texts: list[str]) -> N
     edges = [c for c in range(stub + 1, width) if any(upper[c] != upper[c - 1] for upper in head[:level])]
     for start, stop in pairwise([stub, *edges, width]):
         starts = [column for column in range(start, stop) if line[column] >= 0 and below[column]]
-        for column, reach in zip(
-            starts,
-            _repeating_groups(starts, below, start, stop) or _groups_to_the_right(starts, line, below, stop),
-            strict=False,
-        ):
+        groups = _repeating_groups(starts, below, start, stop)
+        if (
+            not groups or groups[0].start == starts[0]
+        ):  # headings at the left of groups that may differ in size
+            groups = _groups_to_the_right(starts, line, below, stop) or groups
+        for column, reach in zip(starts, groups, strict=False):
             line[reach.start : reach.stop] = [line[column] if line[c] < 0 else line[c] for c in reach]
 
 

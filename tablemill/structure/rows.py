@@ -114,9 +114,17 @@ def line_of(layout: Layout, row: int, stub: int) -> Line:
         return Line(row, labels, has_values=False, is_banner=len(labels) == 1 and slots[-1] == labels[0])
     if not labels and len(values) == 1:
         (cell,) = values
-        if layout.spellings[cell].kind == WORDS and 2 * slots.count(cell) > max(len(slots) - stub, 2):
+        is_wide = 2 * slots.count(cell) > max(len(slots) - stub, 2)
+        if layout.spellings[cell].kind == WORDS and (is_wide or _heads_figures(layout, row, stub)):
             return Line(row, [cell], has_values=False, is_banner=True)
     return Line(row, labels, has_values=True)
+
+
+def _heads_figures(layout: Layout, row: int, stub: int) -> bool:
+    """Whether a lone cell is the first over a row of figures, as a banner is once its merge is lost."""
+    below = layout.slots[min(row + 1, layout.bottom - 1)][stub : stub + 2]
+    are_figures = [cell >= 0 and layout.spellings[cell].kind == NUMBER for cell in below]
+    return stub > 0 and layout.slots[row][stub] >= 0 and are_figures == [True, True]
 
 
 def _repeated_heads(layout: Layout, head: list[int], cuts: Cuts) -> set[int]:

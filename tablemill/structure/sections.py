@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from tablemill.core.grid import CENTRED
@@ -40,7 +41,10 @@ def find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
         or _in_capitals(node) > _in_capitals(after)
     }
     openers = {node.cell for node, after in bare if after.line.has_values}
-    plain_ones_count = not set_apart and (len(openers) > 1 or _is_dense(leads, layout))
+    # Where the table has a look for its sections, a label without that look is a row of missing values.
+    has_no_look = 2 * len(set_apart) < len(openers) or not set_apart
+    plain_ones_count = has_no_look and (len(openers) > 1 or _is_dense(leads, layout))
+    counts = Counter(node.text for node in leads)
     for node, after in reversed(bare):
         known = model.index.axis_of(node.text)
         if node.line.is_banner or node.cell in set_apart or known == "section":
@@ -52,7 +56,8 @@ def find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
                 is_outer = after.cell in openers and len(openers) > 1 and not set_apart
                 node.line.is_section = node.bold or (is_outer and not after.bold)
             else:
-                node.line.is_section = plain_ones_count and after.line.has_values
+                opens_block = counts[after.text] > 1 == counts[node.text]  # its rows are another's too
+                node.line.is_section = (plain_ones_count or opens_block) and after.line.has_values
             node.line.is_section |= node.text[-1] in ":："
 
 

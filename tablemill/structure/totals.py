@@ -36,7 +36,7 @@ def mark_totals(leads: list[Node], layout: Layout, is_flat: bool) -> None:
             if hints_at_total(total.text) or not any(deeper(b, a) for a, b in pairwise(parts)):
                 for part in parts:
                     part.summed_in = total.line.row
-    _mark_indented_totals(leads, {valued[found.total] for found in heading})
+    _mark_by_words(leads, {valued[found.total] for found in heading})
     _mark_section_ends(leads)
     if _bold_closes(valued, heading):
         for node in valued:
@@ -147,12 +147,15 @@ def _numbers(layout: Layout, lines: list[Line], start: int, stop: int) -> NDArra
     return np.array(numbers).reshape(len(lines), -1)
 
 
-def _mark_indented_totals(leads: list[Node], heads: set[Node]) -> None:
-    """With no sum to go by, "Total" still belongs beside the row above it, and not under it."""
-    for before, node, after in zip(leads, leads[1:], leads[2:] + leads[:1], strict=False):
+def _mark_by_words(leads: list[Node], heads: set[Node]) -> None:
+    """With no sum to go by, a "Total" that is set in, or is the first bold row after plain ones, closes."""
+    plain_rows = 0  # since the last section; negative once a bold row has come
+    for before, node, after in zip(leads[:1] + leads, leads, leads[1:] + leads[:1], strict=False):
         is_open = node.totals_from is None and node.line.has_values and node not in heads
-        if is_open and before.line.has_values and _stands_out(before, node, after) and says_total(node.text):
+        stands_out = _stands_out(before, node, after) or (node.bold and plain_rows > 1)
+        if is_open and stands_out and before.line.has_values and says_total(node.text):
             node.totals_from = before.line.row
+        plain_rows = 0 if node.line.is_section else -len(leads) if node.bold else plain_rows + 1
 
 
 def _mark_section_ends(leads: list[Node]) -> None:

@@ -64,6 +64,12 @@ def drawn(rows):
             "Debt > Bank",
             id="a subtotal does not",
         ),
+        pytest.param("Ash=41; Elm=38; *Total=95; Oak=12", "Ash; Elm; Total; Oak", id="a total by its word"),
+        pytest.param(
+            "*All; Sales=95; *Other; Tax=7; Boats; Sales=41; Rent=3",
+            "All > Sales; Other > Tax; Other > Boats > Sales; Other > Boats > Rent",
+            id="a block of known rows",
+        ),
         pytest.param(
             "REVENUE; Hire=41; COSTS OF SALE; Staff; >Wages=12; >Tax=7",
             "REVENUE > Hire; COSTS OF SALE > Staff > Wages; COSTS OF SALE > Staff > Tax",
@@ -114,6 +120,15 @@ def test_an_invoices_totals_are_rows_of_its_table(between, row):
 def test_column_keys_are_not_data(data_of, keys):
     cells = data_of(f"#Ferry | #Cars | #Vans | #All\n{keys}\nHeron | 41 | 29 | 70\nTern | 38 | 24 | 62")
     assert list(cells) == ["41", "29", "70", "38", "24", "62"]
+
+
+def test_merges_that_a_csv_has_lost_still_label_their_cells():
+    (table,) = tablemill.extract(
+        b"Ferry,All,,Season,,,\n,,,Summer,,Winter,\n,Cars,Vans,Cars,Vans,Cars,Vans\n,number,,,,,\n"
+        b"Heron,51,17,41,12,10,5\nTern,46,19,38,11,8,8\n,percent,,,,,\nHeron,52.6,47.2,51.9,52.2,55.6,38.5\n"
+    )
+    last = list(table.cells())[-1]
+    assert (last.row_labels, last.column_labels) == (("percent", "Heron"), ("Season", "Winter", "Vans"))
 
 
 def test_a_merged_label_groups_the_names_beside_it():
