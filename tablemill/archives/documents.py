@@ -131,7 +131,7 @@ def _examine(record: Record, uri: str, start: int) -> Document | PassedOver:
     head = decode_body(body, response.encodings, HEAD_BYTES)[0][:HEAD_BYTES]
     if _CODE_TYPE.search(response.content_type) and not _DOCUMENT_START.match(head):
         return PassedOver("script_or_style")
-    if record.url.startswith(("dns:", "metadata:")) or sniff(head) is None:
+    if record.url.startswith(("dns:", "metadata:")) or sniff(head) in (None, "image"):
         return PassedOver("other_content")
 
     data, sound, failure = b"", True, None

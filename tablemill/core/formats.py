@@ -7,6 +7,7 @@ import re
 
 READERS = {
     "html": "tablemill.readers.html",
+    "image": "tablemill.readers.pages",
     "mhtml": "tablemill.readers.mhtml",
     "office": "tablemill.readers.office",
     "pdf": "tablemill.readers.pages",
@@ -19,6 +20,8 @@ OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 SEPARATORS = ",;\t|"
 COMMENT_MARKS = ("#", "//", "%")
 
+# PNG, JPEG, TIFF and BigTIFF in both byte orders, and WebP.
+_IMAGE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S)
 _PDF = re.compile(rb"%PDF-\d")
 _PDF_HEADER_REACH = 1024  # viewers allow this much junk before the header
 
@@ -65,6 +68,8 @@ def sniff(data: bytes) -> str | None:
     head = data[:HEAD_BYTES]
     if head.startswith(ZIP_MAGIC):
         return _package_family(data) if _PACKAGE_PART.match(head, 30) else None
+    if _IMAGE.match(head):
+        return "image"
     if head.startswith(OLE_MAGIC):
         return "sheets"
     if is_spreadsheet_xml(head):

@@ -1,5 +1,7 @@
 """Limits that hold for a document of any format. Each is well above what real files need."""
 
+import time
+from collections.abc import Callable
 from itertools import accumulate
 
 from tablemill.core.errors import DocumentError
@@ -16,6 +18,31 @@ MAX_NOTES_CHARACTERS = 2_000_000  # of the lines around one table, which stand t
 # These two hold where a document is read in a child process: see workers/child.py.
 MAX_SECONDS = 120.0  # of CPU time
 MAX_MEMORY_MIB = 1536  # with its parent, a worker then fits in 2 GB
+
+# Each page that goes to OCR adds this share to the time limit: 15 s by default, where most need 4.
+OCR_PAGE_SHARE = 1 / 8
+MAX_OCR_EXTENSIONS = 300
+
+
+class Deadline:
+    """When a reader should stop and give what it has."""
+
+    # A child process puts here what extends its own, hard limit by a share.
+    on_extension: Callable[[float], None] | None = None
+
+    def __init__(self, seconds: float | None) -> None:
+        self._seconds = float("inf") if seconds is None else seconds
+        self._start, self._extensions = time.monotonic(), 0
+
+    def has_passed(self) -> bool:
+        return time.monotonic() - self._start > self._seconds * (1 + OCR_PAGE_SHARE * self._extensions)
+
+    def extend(self) -> None:
+        """Allow for one page of OCR."""
+        if self._extensions < MAX_OCR_EXTENSIONS:
+            self._extensions += 1
+            if Deadline.on_extension:
+                Deadline.on_extension(OCR_PAGE_SHARE)
 
 
 def clipped(text: str) -> str:

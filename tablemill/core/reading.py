@@ -25,6 +25,7 @@ class ReadOptions:
     area: tuple[float, float, float, float] | None = None  # left, top, right, bottom, as in a Box
     first_row: str | None = None  # words that stand in the table's first line
     last_row: str | None = None  # and in its last
+    ocr: bool = True  # read scans and images, if the extra `ocr` is installed
     pdf_reader: str = "pdfium"  # or "pdfminer"
     seconds: float | None = None  # a reader that can stop early then gives what it has, as `partial`
     locale: str = ""  # a language tag, for the dates and decimal marks that the document leaves open

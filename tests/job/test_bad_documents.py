@@ -36,7 +36,7 @@ def test_unreadable_files_are_rows_with_their_causes(tmp_path, out):
     folder = write_pages(tmp_path / "in", [1])
     files = {
         "empty": b"",
-        "unsupported": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+        "unsupported": b"GIF89a" + bytes(range(256)),
         "corrupt": b"%PDF-1.7\nnothing more",
         "too_large": gzip.compress(b"<html>" + bytes(2**20)) * 257,
     }

@@ -98,9 +98,9 @@ def test_a_scanned_page_is_reported(sheet, reader):
     sheet.canvas.drawImage(ImageReader(Image.new("L", (8, 8), 200)), 0, 0, 612, 792)
     sheet.canvas.showPage()
     sheet.canvas.showPage()  # a blank page is no loss
-    reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader))
+    reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader, ocr=False))
     assert (len(reading.grids), reading.page_count, reading.pages_without_text) == (1, 3, 1)
-    assert reading.losses == [("no_text", "page 2: a scanned image, which needs OCR")]
+    assert reading.losses == [("no_text", "page 2: a scanned image; OCR is turned off")]
 
 
 def _picture(sheet, top):
@@ -114,8 +114,8 @@ def test_a_table_in_a_picture_is_reported(sheet, reader, caption_at):
     _picture(sheet, 200)
     sheet.text(72, 490, "Table 2. Fares")
     sheet.table(top=500)
-    reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader))
-    assert reading.losses == [("no_text", "page 1: a table in a picture, which needs OCR")]
+    reading = read(Source(sheet.pdf()), ReadOptions(pdf_reader=reader, ocr=False))
+    assert reading.losses == [("no_text", "page 1: a table in a picture; OCR is turned off")]
     assert ([grid.caption for grid in reading.grids], reading.pages_without_text) == (["Table 2. Fares"], 0)
 
 
@@ -149,8 +149,8 @@ def test_fonts_without_real_characters_are_reported(new_sheet, reader, codes):
     sheet = new_sheet(pageCompression=0)
     sheet.text(72, 100, "placeholder")
     data = sheet.pdf().replace(b"(placeholder)", codes)
-    reading = read(Source(data), ReadOptions(pdf_reader=reader))
-    assert reading.losses == [("no_text", "page 1: fonts that give no real characters")]
+    reading = read(Source(data), ReadOptions(pdf_reader=reader, ocr=False))
+    assert reading.losses == [("no_text", "page 1: fonts that give no real characters; OCR is turned off")]
 
 
 def test_the_time_limit_names_the_pages_not_read(sheet):

@@ -1,67 +1,83 @@
-"""The tables of a PDF, page by page. docs/pdf.md describes the method."""
+"""The tables of a PDF or an image, page by page. docs/pdf.md and docs/scans.md describe the method."""
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 
 from tablemill.core.errors import DocumentError, Reason, TablemillError, named
+from tablemill.core.formats import sniff
 from tablemill.core.grid import Grid
-from tablemill.core.limits import check_slots
+from tablemill.core.limits import Deadline, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
+from tablemill.readers.pages.page_reading import read_page, why_no_ocr
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.tables.continuation import Chain
 from tablemill.readers.pages.tables.hints import Hints
-from tablemill.readers.pages.tables.layout import Part, lay_out
+from tablemill.readers.pages.tables.layout import Part
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
-    deadline = time.monotonic() + options.seconds if options.seconds is not None else float("inf")
+    deadline = Deadline(options.seconds)
+    is_image = sniff(source.data) == "image"
+    if is_image and (why := why_no_ocr(options)):
+        raise DocumentError("no_text", f"an image; {why}")
     with opened(source.data, options) as (document, damaged):
-        reading = Reading("pdf", language=document.language, page_count=document.page_count)
+        reading = Reading(
+            "image" if is_image else "pdf", language=document.language, page_count=document.page_count
+        )
         numbers = chosen_pages(options, document.page_count)
         hints, tables = Hints(options), _Tables(reading, options)
         lost: dict[tuple[str, str], list[int]] = defaultdict(list)
-        without_text, with_hidden_text = 0, []
+        remarked: dict[tuple[str, str], list[int]] = defaultdict(list)
+        without_text = 0
         for done, number in enumerate(numbers):
-            if time.monotonic() > deadline:
+            if deadline.has_passed():
                 lost["too_slow", "not read, as the time limit came first"] = numbers[done:]
                 break
             try:
                 page = document.page(number)
-                layout = lay_out(page, number, hints)
+                layout = read_page(document, page, number, hints, options, deadline.extend)
             except Exception as error:  # whatever is wrong with one page must not cost the others
                 lost[_page_failure(error)].append(number)
                 continue
+            if layout.unread or layout.pictured_tables:
+                why = why_no_ocr(options, document) or "OCR found no print in it"
+                lost["no_text", f"{layout.unread or 'a table in a picture'}; {why}"].append(number)
+            without_text += bool(layout.unread)
+            if layout.no_print:
+                remarked["no_text", "a picture with no print to read"].append(number)
             if page.has_hidden_text:
-                with_hidden_text.append(number)
-            if layout.unread:
-                lost["no_text", layout.unread].append(number)
-                without_text += 1
-            elif layout.table_in_picture:
-                lost["no_text", "a table in a picture, which needs OCR"].append(number)
+                remarked["hidden", "text that is covered, or in a layer that is off, was left out"].append(
+                    number
+                )
             tables.add(layout.parts, number)
     tables.finish()
     if damaged:
         reading.losses.append(
             Reason("truncated", "the file is cut short or damaged, so pages or fonts may be missing")
         )
-    reading.losses += [
-        Reason(cause, f"{named('page', pages)}: {detail}") for (cause, detail), pages in lost.items()
-    ]
+    reading.losses += _reasons(lost)
     reading.pages_without_text = without_text
-    if with_hidden_text:
-        detail = "text that is covered, or in a layer that is off, was left out"
-        reading.remarks.append(Reason("hidden", f"{named('page', with_hidden_text)}: {detail}"))
+    reading.remarks += _reasons(remarked)
     if not numbers:
-        reading.remarks.append(Reason("no_pages", f"the PDF ends at page {reading.page_count}"))
-    elif hints and not hints.matched:
-        reading.remarks.append(Reason("no_match", "no text fits the area or the rows that were given"))
-    elif hints.running:
         reading.remarks.append(
-            Reason("no_match", "the last row was not found, so all after the first row was read")
+            Reason("no_pages", f"the {'image' if is_image else 'PDF'} ends at page {reading.page_count}")
         )
+    elif hints:
+        reading.remarks += _unmet(hints)
     return reading
+
+
+def _reasons(pages: dict[tuple[str, str], list[int]]) -> list[Reason]:
+    return [Reason(cause, f"{named('page', own)}: {detail}") for (cause, detail), own in pages.items()]
+
+
+def _unmet(hints: Hints) -> list[Reason]:
+    if not hints.matched:
+        return [Reason("no_match", "no text fits the area or the rows that were given")]
+    if hints.running:
+        return [Reason("no_match", "the last row was not found, so all after the first row was read")]
+    return []
 
 
 def _page_failure(error: Exception) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 Indexes = NDArray[np.integer]
 Flags = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]  # rows of grey levels
 Rect = tuple[float, float, float, float]
 
 # Bits of a glyph's look, beside the grid's BOLD and ITALIC.
@@ -69,6 +70,19 @@ class Glyphs(NamedTuple):
         )
 
 
+_NONE = np.zeros(0, np.intp)
+NO_GLYPHS = Glyphs(
+    _NONE.astype(np.uint32),
+    np.zeros((0, 4), np.float32),
+    _NONE.astype(bool),
+    _NONE,
+    np.zeros((0, 2), np.float32),
+    _NONE.astype(np.float32),
+    _NONE,
+    _NONE,
+)
+
+
 class Field(NamedTuple):
     """A form field with what was entered in it."""
 
@@ -101,6 +115,12 @@ class Document(Protocol):
     def page(self, number: int) -> Page: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Drawable(Protocol):
+    def draw(self, number: int, box: Rect, scale: float) -> Pixels:
+        """This part of a page, with `scale` pixels to a point."""
 
 
 def turned(boxes: Floats, turns: int) -> Floats:

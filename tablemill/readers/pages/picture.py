@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import struct
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,12 @@ import numpy as np
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.page import Floats, Rect
+from tablemill.readers.pages.page import Drawable, Floats, Rect, centres
+from tablemill.readers.pages.page_reading import read_page
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.sources.pdfium import PdfiumDocument
 from tablemill.readers.pages.tables.hints import Hints
-from tablemill.readers.pages.tables.layout import Layout, Part, lay_out
+from tablemill.readers.pages.tables.layout import Layout, Part
 from tablemill.readers.pages.text.cell_text import finished, joined
 
 MAX_IMAGE_SIDE = 4000  # pixels
@@ -63,19 +64,46 @@ def page_pictures(data: bytes, options: ReadOptions) -> Iterator[PagePicture]:
     with opened(data, options) as (document, _):
         for number in chosen_pages(options, document.page_count):
             page = document.page(number)
-            layout = lay_out(page, number, hints)
+            layout = read_page(document, page, number, hints, options)
             rules = _rects(layout.drawing.levels) + _rects(layout.drawing.uprights)
             words = _words(layout)
             regions = [_region(part, words) for part in layout.parts]
             fills = _rects(layout.drawing.fills)
-            yield PagePicture(number, page.width, page.height, words, rules, fills, regions, layout.unread)
+            picture = PagePicture(
+                number, page.width, page.height, words, rules, fills, regions, layout.unread
+            )
+            yield _leaning(picture, layout.as_shown) if layout.as_shown else picture
+
+
+def _leaning(picture: PagePicture, as_shown: Callable[[Floats], Floats]) -> PagePicture:
+    """Each box moved to where a crooked scan shows its middle."""
+
+    def moved(rects: list[Rect]) -> list[Rect]:
+        boxes = np.array(rects).reshape(-1, 4)
+        return _rects(boxes + np.tile(as_shown(centres(boxes)) - centres(boxes), 2))
+
+    boxes = moved([word.box for word in picture.words])
+    return replace(
+        picture,
+        words=[word._replace(box=box) for word, box in zip(picture.words, boxes, strict=True)],
+        rules=moved(picture.rules),
+        fills=moved(picture.fills),
+        regions=[
+            replace(each, box=moved([each.box])[0], cells=moved(each.cells), cuts=moved(each.cuts))
+            for each in picture.regions
+        ],
+    )
 
 
 def page_image(data: bytes, number: int, password: str | None = None, scale: float = 1.5) -> bytes:
     """The page as a PNG file, with `scale` pixels to a point unless that would be huge."""
     with opened(data, ReadOptions(password=password)) as (document, _):
-        if not isinstance(document, PdfiumDocument):
+        if not isinstance(document, Drawable):
             raise DocumentError("corrupt", "the PDF is too damaged to be drawn")
+        if not isinstance(document, PdfiumDocument):
+            shown = document.page(number)
+            scale = min(scale, MAX_IMAGE_SIDE / max(shown.width, shown.height))
+            return _png(np.dstack([document.draw(number, (0, 0, shown.width, shown.height), scale)] * 3))
         page = document.pdf[number - 1]
         bitmap = page.render(min(scale, MAX_IMAGE_SIDE / max(page.get_size())), rev_byteorder=True)
         return _png(bitmap.to_numpy()[:, :, :3])

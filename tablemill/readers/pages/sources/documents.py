@@ -1,4 +1,4 @@
-"""Opening a PDF with whichever library can read it."""
+"""Opening an image, or a PDF with whichever library can read it."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from threadpoolctl import ThreadpoolController
 
 from tablemill.core.errors import DocumentError, TablemillError
+from tablemill.core.formats import sniff
 from tablemill.core.reading import ReadOptions
 from tablemill.readers.pages.page import Document
 from tablemill.readers.pages.sources.pdfium import LOCK, PdfiumDocument
@@ -23,6 +24,12 @@ def opened(data: bytes, options: ReadOptions) -> Iterator[tuple[Document, bool]]
     """The document, and whether the file is cut short or had to be rebuilt."""
     if options.pdf_reader not in ("pdfium", "pdfminer"):
         raise TablemillError(f"the PDF reader must be pdfium or pdfminer, not {options.pdf_reader!r}")
+    if sniff(data) == "image":
+        from tablemill.readers.pages.sources.images import ImageDocument  # it needs the extra `ocr`
+
+        with _one_thread(), closing(ImageDocument(data)) as image:
+            yield image, False
+        return
     with LOCK, _one_thread():
         try:
             document, damaged = _open(data, options), b"%%EOF" not in data.rstrip(b"\0")[-TAIL_BYTES:]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tablemill.core.grid import CENTRED, RIGHT, SHADED, STACKED, Grid
 from tablemill.readers.pages.model.graph import Graph
-from tablemill.readers.pages.page import Flags, Floats, Indexes, lengths_of
+from tablemill.readers.pages.page import Flags, Floats, Indexes, View, lengths_of
 from tablemill.readers.pages.tables.cuts import Bands
 from tablemill.readers.pages.tables.spans import Cells
 from tablemill.readers.pages.text.cell_text import finished, is_finished, joined
@@ -19,7 +19,7 @@ ALIGNED_WITHIN = 0.15  # ems
 INDENT_STEP = 0.25  # ems; indents are rounded to it, since the first letter's shape moves a box a little
 
 
-def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page: int) -> Grid:
+def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, view: View, page: int) -> Grid:
     firsts = cells.members[cells.starts]
     top, left, bottom, right = cells.ranges.T
     alignments = _alignments(cells, columns, graph.em)
@@ -42,6 +42,7 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, page
         styles=ints[4],
         indents=indents[order].astype(np.float32),
         marks=marks,
+        cell_boxes=list(map(tuple, view.back(cells.boxes[order]).astype(float).round(1).tolist())),
         pages=np.full(count, page, np.int32),
     )
     return grid if all(texts) else grid.take(np.flatnonzero(list(map(bool, texts))))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +12,7 @@ from tablemill.readers.pages.graphics.drawing import Drawing, find_drawing
 from tablemill.readers.pages.model import network
 from tablemill.readers.pages.model.graph import build_graph
 from tablemill.readers.pages.model.neighbours import Neighbours, find_neighbours
-from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, View, bounds
+from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, Rect, View, bounds
 from tablemill.readers.pages.tables.captions import Surroundings, find_surroundings
 from tablemill.readers.pages.tables.cells import make_grid
 from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, find_rows
@@ -19,7 +20,7 @@ from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.listings import is_code, is_lists
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import find_cells
-from tablemill.readers.pages.tables.unreadable import has_table_in_picture, why_unread
+from tablemill.readers.pages.tables.unreadable import pictured_tables, why_unread
 from tablemill.readers.pages.text.characters import mostly_right_to_left
 from tablemill.readers.pages.text.phrases import Phrases, find_phrases
 from tablemill.readers.pages.text.words import find_words
@@ -53,7 +54,9 @@ class Layout:
     parts: list[Part] = field(default_factory=list)
     right_to_left: bool = False
     unread: str = ""  # why the page's content cannot be read, where it cannot
-    table_in_picture: bool = False
+    pictured_tables: list[Rect] = field(default_factory=list)  # pictures that have a table's caption
+    no_print: bool = False  # OCR looked at it, and found nothing to read
+    as_shown: Callable[[Floats], Floats] | None = None  # puts points of a straightened scan back
 
 
 def read_text(page: Page) -> Layout:
@@ -78,7 +81,7 @@ def lay_out(page: Page, number: int, hints: Hints | None = None) -> Layout:
             page_box = view.of(np.array([0, 0, page.width, page.height], np.float32))
             _add_parts(layout, layout.phrases.seen(view), view, page_box, number, hints)
     captions = [part.grid.caption for part in layout.parts]
-    layout.table_in_picture = not hints and has_table_in_picture(page, layout.phrases, captions)
+    layout.pictured_tables = [] if hints else pictured_tables(page, layout.phrases, captions)
     return layout
 
 
@@ -136,7 +139,7 @@ def _cut(
     votes = network.predict(network.load("cells"), graph)
     rows, columns = find_rows(phrases, graph, votes), find_columns(phrases, graph, votes)
     cells = find_cells(phrases, graph, votes, near.lines, rows, columns)
-    grid, box = make_grid(phrases, graph, cells, columns, number), bounds(phrases.boxes)
+    grid, box = make_grid(phrases, graph, cells, columns, view, number), bounds(phrases.boxes)
     grid.confidence = 1.0 if sure else round(float(votes[BELONGS].sum()) / len(phrases), 3)
     grid.boxes = [Box(number, *(round(side, 1) for side in view.back(box).tolist()))]
     # What passes for a table in error is mostly small and unruled, or part of a figure.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from tablemill.core.errors import DocumentError
-from tablemill.readers.pages.page import Page
+from tablemill.readers.pages.page import Page, Pixels, Rect
 from tablemill.readers.pages.sources.annotations import fields_of, links_of
 from tablemill.readers.pages.sources.features import features_of
 from tablemill.readers.pages.sources.frame import Frame
@@ -64,6 +65,13 @@ class PdfiumDocument:
         finally:
             raw.FPDFText_ClosePage(text_page)
             raw.FPDF_ClosePage(page)
+
+    def draw(self, number: int, box: Rect, scale: float) -> Pixels:
+        with closing(self.pdf[number - 1]) as page:
+            frame = self._frame(page.raw, number)
+            width, height = frame.size
+            crop = np.maximum([box[0], height - box[3], width - box[2], box[1]], 0) / frame.unit
+            return np.array(page.render(scale * frame.unit, crop=crop.tolist(), grayscale=True).to_numpy())
 
     def _read(self, page: Any, text_page: Any, number: int) -> Page:
         frame, objects = self._frame(page, number), Objects(page)

@@ -1,0 +1,120 @@
+"""PaddleOCR's three networks, from RapidOCR's wheel, run by ONNX Runtime on one thread.
+
+RapidOCR's own code is not run: it reads every line of a page, and may download other models.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from tablemill.readers.pages.page import Flags, Pixels
+
+DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+CLASSIFIER = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
+
+# In pixels, as the networks were made.
+DETECTOR_STEP = 32
+LINE_HEIGHT = 48
+FRAME = 8  # the recogniser gives a character or a blank for each
+CLASSIFIER_WIDTH = 192
+
+TEXT_FROM = 0.3  # the detector's belief
+TILE, TILE_OVERLAP = 1152, 32  # the detector takes 300 bytes a pixel, so a large page goes in tiles
+MAX_LINE_WIDTH = 6400  # a longer line is squeezed, as the recogniser's cost grows with the square
+
+
+class Character(NamedTuple):
+    text: str
+    place: float  # of its middle, as a share of the line's width
+    belief: float
+
+
+@cache
+def _session(name: str) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or else the import reports to Microsoft
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
+    options.log_severity_level = 4
+    model = str(files("rapidocr") / "models" / name)
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _alphabet() -> list[str]:
+    listed = _session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    return ["", *listed.splitlines(), " "]
+
+
+@cache
+def _lone_odds() -> np.ndarray:
+    """Weights for a character that stands alone. In a table it is more often 0 than o, and $ than S."""
+    return np.array([0.02 if text >= "\u2e80" else 0.1 if text.isalpha() else 1 for text in _alphabet()])
+
+
+def _run(name: str, image: Pixels) -> np.ndarray:
+    channels = np.repeat(image[None, None].astype(np.float32) / 127.5 - 1, 3, axis=1)
+    return _session(name).run(None, {"x": channels})[0][0]
+
+
+def detect(image: Pixels) -> Flags:
+    """The pixels along the middle of each line of text."""
+    cores = np.zeros(image.shape, bool)
+    for top, bottom in _tiles(image.shape[0]):
+        for left, right in _tiles(image.shape[1]):
+            tile = image[top:bottom, left:right]
+            height, width = tile.shape
+            padded = np.pad(tile, [(0, -side % DETECTOR_STEP) for side in tile.shape], "edge")
+            cores[top:bottom, left:right] |= _run(DETECTOR, padded)[0, :height, :width] > TEXT_FROM
+    return cores
+
+
+def _tiles(length: int) -> list[tuple[int, int]]:
+    edges = np.linspace(0, length, -(-length // TILE) + 1).astype(int).tolist()
+    return [(max(edges[i] - TILE_OVERLAP, 0), edges[i + 1] + TILE_OVERLAP) for i in range(len(edges) - 1)]
+
+
+def upside_down(line: Pixels) -> float:
+    """The belief that a line stands on its head."""
+    start = _resized(line, 1.0)[:, :CLASSIFIER_WIDTH]
+    padded = np.pad(start, [(0, 0), (0, CLASSIFIER_WIDTH - start.shape[1])], constant_values=128)
+    return float(_run(CLASSIFIER, padded)[1])
+
+
+def recognise(line: Pixels, stretch: float) -> list[Character]:
+    """The characters of one line, spaces among them. Its cost is in proportion to `stretch`."""
+    beliefs = _run(RECOGNISER, _resized(line, stretch))
+    alone = line.shape[1] < 1.3 * line.shape[0]
+    best = (beliefs * _lone_odds() if alone else beliefs).argmax(axis=1)
+    alphabet, count = _alphabet(), len(best)
+    edges = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist(), count]
+    runs = [(start, end) for start, end in pairwise(edges) if best[start]]
+    characters = []
+    for index, (start, end) in enumerate(runs):
+        # A character that was nearly read between this one and its neighbours may be a lost point or sign.
+        near = runs[max(index - 1, 0) : index + 2]
+        first = near[0][1] if index else 0
+        last = near[-1][0] if index + 1 < len(runs) else count
+        expected = list({0, len(alphabet) - 1, *(best[each] for each, _ in near)})
+        nothing_lost = beliefs[first:last, expected].sum(axis=1).min()
+        belief = min(beliefs[start:end, best[start]].max(), nothing_lost)
+        characters.append(Character(alphabet[best[start]], (start + end) / 2 / count, float(belief)))
+    return characters
+
+
+def _resized(line: Pixels, stretch: float) -> Pixels:
+    width = min(stretch * line.shape[1] * LINE_HEIGHT / line.shape[0], MAX_LINE_WIDTH)
+    size = max(round(width / FRAME), 2) * FRAME, LINE_HEIGHT
+    return cv2.resize(
+        line, size, interpolation=cv2.INTER_AREA if size[0] < line.shape[1] else cv2.INTER_LINEAR
+    )

@@ -1,0 +1,92 @@
+"""An image of print as glyphs and shapes, of which only the lines that are asked for are read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.core.grid import BOLD
+from tablemill.readers.pages.page import (
+    NO_GLYPHS,
+    Flags,
+    Floats,
+    Glyphs,
+    turned,
+)
+from tablemill.readers.pages.sources.ocr.glyphs import as_glyphs, evened, evened_sizes
+from tablemill.readers.pages.sources.ocr.ink import find_ink
+from tablemill.readers.pages.sources.ocr.lines import find_lines, find_text_boxes
+from tablemill.readers.pages.sources.ocr.straighten import EM, Straightened
+from tablemill.readers.pages.sources.ocr.words import (
+    UNREAD,
+    measure,
+    read_opening,
+    read_words,
+    unread_words,
+)
+
+# In ems.
+SHORT_LINE = 4.0  # is read at once: it costs little, and most are cells
+SAME_BASELINE = 0.14
+
+BOLD_STROKE = 1.22  # times the usual
+
+_UNREAD, _OPENED, _READ = range(3)
+
+
+class Text(NamedTuple):
+    glyphs: Glyphs
+    beliefs: Floats  # for each glyph, that its word was read rightly
+
+
+class Scan:
+    """All measures are in points on the straightened page."""
+
+    def __init__(self, straight: Straightened) -> None:
+        frame = self.frame = straight.frame
+        text_boxes = find_text_boxes(straight.image)
+        ink = find_ink(straight.image, text_boxes)
+        self._lines, dotted = find_lines(ink, text_boxes)
+        self.shapes = np.concatenate([ink.shapes, dotted])
+        self.shapes[:, :4] = frame.to_points(self.shapes[:, :4])
+        self.boxes = frame.to_points(np.array([line.box for line in self._lines]).reshape(-1, 4))
+        self._words = list(map(unread_words, self._lines))
+        self._measures = list(map(measure, self._lines, self._words))
+        self._states = np.full(len(self._lines), _UNREAD)
+        self.read(np.array([line.mask.shape[1] < SHORT_LINE * EM for line in self._lines], bool))
+
+    def read(self, whole: Flags, openings: Flags | bool = False) -> bool:
+        """Read these lines, and the first words of those. Returns whether any was new."""
+        wanted = np.where(whole, _READ, np.where(openings, _OPENED, _UNREAD))
+        new = np.flatnonzero(wanted > self._states).tolist()
+        for index in new:
+            line = self._lines[index]
+            words = self._words[index] = read_words(line) if wanted[index] == _READ else read_opening(line)
+            self._states[index] = _OPENED if words and UNREAD in words[-1].text else _READ
+            self._measures[index] = measure(line, words)
+        return bool(new)
+
+    def text(self) -> Text:
+        kept = [index for index, words in enumerate(self._words) if words]
+        if not kept:
+            return Text(NO_GLYPHS, np.zeros(0))
+        lines = [self._lines[index] for index in kept]
+        turns = np.array([line.turn for line in lines])
+        corners = np.array([turned(line.box, line.turn)[:2] - line.margin for line in lines])
+        baselines, sizes, strokes = np.array([self._measures[index] for index in kept]).T
+        sizes = evened_sizes(sizes)
+        baselines = evened(corners[:, 1] + baselines + turns * 1e5, SAME_BASELINE * sizes) - turns * 1e5
+        weights = strokes / np.sqrt(sizes)
+        looks = (weights > BOLD_STROKE * np.median(weights)) * BOLD
+        order = np.lexsort((corners[:, 0], baselines, turns)).tolist()
+        words = [word for index in order for word in self._words[kept[index]]]
+        owners = np.repeat(order, [len(self._words[kept[index]]) for index in order])
+        spans = np.array([(word.left, word.right) for word in words]) + corners[owners, :1]
+        glyphs = as_glyphs(words, spans, baselines[owners], sizes[owners], turns[owners], looks[owners])
+        in_points = glyphs._replace(
+            boxes=self.frame.to_points(glyphs.boxes),
+            origins=self.frame.to_points(np.tile(glyphs.origins, 2))[:, :2],
+            sizes=(glyphs.sizes / self.frame.scale).astype(np.float32),
+        )
+        return Text(in_points, np.array([word.belief for word in words])[glyphs.runs])
