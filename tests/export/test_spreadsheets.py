@@ -97,6 +97,12 @@ def test_xlsx_shows_scaled_values_as_they_were():
     assert after.grid.texts[12:14] == before.grid.texts[12:14] == ["$12.3M", "12.3万"]
 
 
+def test_a_percent_sign_on_the_first_row_holds_for_its_column_in_xlsx():
+    document = page(["Region", "Growth"], ["North", "13%"], ["South", "(8)"], ["West", "29"])
+    sheet = openpyxl.load_workbook(io.BytesIO(exported(document, "xlsx"))).active
+    assert columns_of(sheet)["Growth"] == [0.13, -0.08, 0.29]
+
+
 def test_csv_respells_only_what_a_spreadsheet_would_misread():
     english = page(["City", "A", "B"], ["Oslo", "−2.5%", "1,234.50"], ["Bern", "-3.4e-6", "-5 °C"])
     assert csv_rows(english)[1:] == [["Oslo", "-2.5%", "1,234.50"], ["Bern", "-3.4e-6", "'-5 °C"]]

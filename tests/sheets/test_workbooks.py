@@ -310,6 +310,18 @@ def test_a_sum_of_its_own_row_or_column_marks_a_total(formula, is_total):
     assert (grid.styles & SUMMED).tolist() == [0] * 14 + [SUMMED * is_total]
 
 
+def test_formats_and_formulas_reach_the_facts():
+    def fill(sheet, style):
+        millions = style({"num_format": '$0.0,,"M"'})
+        sheet.write_column("A1", ["Unit", "Mills", "Farms", "Group"])
+        sheet.write_column("B1", ["Sales", 12_340_000, 2_000_000], millions)
+        sheet.write_formula("B4", "SUM(B2:B3)", millions, 14_340_000)
+
+    (table,) = tablemill.extract(built(fill))
+    facts = [(cell.number, cell.value, cell.is_total) for cell in table.cells() if cell.role == "data"]
+    assert facts == [(12.34, 12_340_000, False), (2, 2_000_000, False), (14.34, 14_340_000, True)]
+
+
 def test_a_shared_formula_marks_every_cell_that_shares_it():
     archive = zipfile.ZipFile(io.BytesIO(saved([*HIDING[:3], ["All", "=X", "=Y"]])))
     parts = {name: archive.read(name) for name in archive.namelist()}
