@@ -15,8 +15,7 @@ from time import process_time
 import numpy as np
 
 import tablemill
-from tablemill.api import load_source
-from tablemill.core.reading import ReadOptions
+from tablemill.core.reading import ReadOptions, Source
 from tablemill.labels.label import Label
 from tablemill.labels.wording import is_misspelling
 from tablemill.readers import read
@@ -45,7 +44,7 @@ def time_one_pass(folder: Path, model_file: str) -> None:
     """In a fresh process, so that no label is cached. The first tenth of the documents is the start-up."""
     start = process_time()
     model = tablemill.LabelModel.from_json(Path(model_file).read_bytes())
-    sources = [load_source(path) for path in sorted(folder.iterdir())]
+    sources = [Source(path.read_bytes()) for path in sorted(folder.iterdir())]
     is_misspelling("label", "lable")  # loads the dictionary, which a worker does once
     marks = []
     for part in (sources[: len(sources) // 10], sources[len(sources) // 10 :]):

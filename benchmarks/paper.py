@@ -16,8 +16,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tablemill import LabelModel
-from tablemill.api import load_source
-from tablemill.core.reading import Reading, ReadOptions
+from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.core.trees import Trees
 from tablemill.evaluation import Score, baseline_cells, score
 from tablemill.labels.examples import MarkedTable, find_examples, mark, marks_of
@@ -39,7 +38,7 @@ class Document(NamedTuple):
 
 def documents_of(folder: Path, site: str) -> list[Document]:
     return [
-        Document(read(load_source(path), ReadOptions()), replace(tables[0], table_type=site))
+        Document(read(Source(path.read_bytes()), ReadOptions()), replace(tables[0], table_type=site))
         for path, tables in find_examples(folder)
         if (marks := marks_of(path)) and json.loads(marks.read_bytes())["site"] == site
     ]

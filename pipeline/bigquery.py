@@ -38,8 +38,12 @@ def load(folder: OutputFolder, metrics: dict[str, Any], dataset: str, location: 
         wanted = bigquery.Dataset(dataset)
         wanted.location = location
         location = _existing_or_new(client, wanted).location
-        creation = [*(sql.create_table(dataset, table) for table in SCHEMAS), sql.create_view(dataset)]
-        client.query(";\n".join(creation), location=location).result()
+        creation = [sql.create_table(dataset, table) for table in SCHEMAS]
+        # The DML changes nothing. It fails at once, before any upload, in a project without billing.
+        client.query(";\n".join([*creation, sql.delete_nothing(dataset)]), location=location).result()
+        client.query(
+            ";\n".join([*_upgrades(client, dataset), sql.create_view(dataset)]), location=location
+        ).result()
         for table, staging in staged.items():
             cleanup.callback(client.delete_table, staging, not_found_ok=True)
             count = _stage(client, folder, table, staging, location)
@@ -48,9 +52,12 @@ def load(folder: OutputFolder, metrics: dict[str, Any], dataset: str, location: 
                     f"{folder.path(table)} has {count:,} rows where metrics.json counts {expected[table]:,}: "
                     "run the job again to repair it"
                 )
+        columns = {table: _columns(client, staging) for table, staging in staged.items()}
         run_id = bigquery.ScalarQueryParameter("run_id", "STRING", metrics["run_id"])
         settings = bigquery.QueryJobConfig(query_parameters=[run_id])
-        client.query(";\n".join(sql.replace_run(dataset, staged)), settings, location=location).result()
+        client.query(
+            ";\n".join(sql.replace_run(dataset, staged, columns)), settings, location=location
+        ).result()
     return expected
 
 
@@ -65,6 +72,18 @@ def _existing_or_new(client: bigquery.Client, dataset: bigquery.Dataset) -> bigq
         return client.get_dataset(dataset.reference)
     except NotFound:
         return client.create_dataset(dataset, exists_ok=True)
+
+
+def _upgrades(client: bigquery.Client, dataset: str) -> Iterator[str]:
+    """Statements that add the columns which the tables of an earlier release lack."""
+    for table, schema in SCHEMAS.items():
+        held = _columns(client, f"{dataset}.{table}")
+        if lacking := [field for field in schema if field.name not in held]:
+            yield sql.add_columns(dataset, table, lacking)
+
+
+def _columns(client: bigquery.Client, table: str) -> list[str]:
+    return [field.name for field in client.get_table(table).schema]
 
 
 def _stage(client: bigquery.Client, folder: OutputFolder, table: str, staging: str, location: str) -> int:
@@ -94,14 +113,17 @@ def _as_one_file(folder: OutputFolder, table: str) -> Iterator[IO[bytes]]:
         name for name in folder.names() if name.startswith(f"{table}/") and name.endswith(".parquet")
     )
     with tempfile.TemporaryFile() as file:
-        with pq.ParquetWriter(file, SCHEMAS[table], compression="zstd") as writer:
-            for name in names:
-                try:
-                    with pq.ParquetFile(folder.path(name)) as part:
-                        for group in range(part.num_row_groups):
-                            writer.write_table(part.read_row_group(group))
-                except ValueError as error:
-                    raise TablemillError(f"{folder.path(name)} is not as the job wrote it") from error
+        writer = None
+        for name in names:
+            try:
+                with pq.ParquetFile(folder.path(name)) as part:
+                    # With the files' own columns, of which an earlier release wrote fewer.
+                    writer = writer or pq.ParquetWriter(file, part.schema_arrow, compression="zstd")
+                    for group in range(part.num_row_groups):
+                        writer.write_table(part.read_row_group(group))
+            except ValueError as error:
+                raise TablemillError(f"{folder.path(name)} is not as the job wrote it") from error
+        (writer or pq.ParquetWriter(file, SCHEMAS[table])).close()
         yield file
 
 
@@ -114,4 +136,9 @@ def _explained_faults() -> Iterator[None]:
             "BigQuery needs credentials: run `gcloud auth application-default login`"
         ) from error
     except (GoogleAPIError, GoogleAuthError) as error:
+        if "billing has not been enabled" in str(error).lower() or "billingNotEnabled" in str(error):
+            raise TablemillError(
+                "`load` needs a project with billing, since BigQuery's free sandbox cannot replace rows. "
+                "docs/scale.md shows how to load the Parquet without it"
+            ) from error
         raise TablemillError(f"BigQuery: {' '.join(str(error).split())}") from error

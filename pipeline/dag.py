@@ -14,7 +14,7 @@ from pipeline.planning import plan_units
 from transforms.batch import Batch
 from transforms.progress import progress
 from transforms.read import ReadDocuments
-from transforms.tables import ExtractBatches
+from transforms.tables import ExtractBatches, label_model
 from transforms.write import WriteParquet
 
 
@@ -27,9 +27,9 @@ def build(pipeline: beam.Pipeline, job: Job, model_json: str, partitions: int = 
         | "PlanUnits" >> beam.FlatMap(_plan, job)
         | "ShareOut" >> beam.GroupByKey()  # as Reshuffle does, which the Dask runner leaves out
         | "DropKeys" >> beam.FlatMap(lambda group: group[1])
-        | "ReadDocuments" >> beam.ParDo(reader).with_output_types(Batch)
-        | "ExtractTables" >> ExtractBatches(model_json, job.settings)
-        | "WriteParquet" >> beam.ParDo(WriteParquet(job.folder))
+        | "ReadDocuments" >> beam.ParDo(reader, label_model(pipeline, model_json)).with_output_types(Batch)
+        | "ExtractTables" >> ExtractBatches(job.settings)
+        | "WriteParquet" >> WriteParquet(job.folder)
         | "AddUp" >> beam.CombineGlobally(AddUp()).without_defaults()
         | "Finish" >> beam.Map(finish, job)
     )

@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from tablemill.export.display import counted
-from transforms.folder import REPORT, UNMATCHED_LABELS
+from transforms.folder import REPORT
 from transforms.progress import progress
 from transforms.unit import Unit
 
@@ -53,8 +53,9 @@ def summary(metrics: dict[str, Any], output: str, seconds: float) -> str:
         and f"{counted(pages['without_text'], 'PDF page')} without text to read",
         "Archives": passed_over and f"{counted(passed_over, 'record')} passed over that can hold no table",
         "Tables": f"{tables['kept']:,} kept, {tables['rejected']:,} rejected",
+        "Doubts": tables["doubted"] and f"{counted(tables['doubted'], 'table')} to check: see the report",
         "Cells": f"{metrics['cells']:,}",
-        "Labels": _labels(metrics["labels"]),
+        "Labels": _labels(metrics["labels"], metrics.get("unmatched_labels_file", "")),
         "Reused": units["reused"] and f"{units['reused']:,} of {counted(units['total'], 'work unit')}",
         "Output": f"{output} ({seconds:.1f} s)",
         "Report": f"{output.rstrip('/')}/{REPORT}",
@@ -75,12 +76,12 @@ def plan_summary(units: Iterable[Unit]) -> str:
     return f"Dry run: {inputs} ({amount}) in {units_planned}. Nothing was written."
 
 
-def _labels(table_types: dict[str, dict[str, Any]]) -> str:
+def _labels(table_types: dict[str, dict[str, Any]], file: str) -> str:
     if not table_types:
         return ""
     kinds = table_types.values()
     warnings = {
-        f"unmatched, listed in {UNMATCHED_LABELS}": sum(len(kind["unmatched"]) for kind in kinds),
+        f"unmatched, listed in {file}": sum(len(kind["unmatched"]) for kind in kinds),
         "cells share all their canonical labels": sum(kind["colliding_cells"] for kind in kinds),
         "names in dispute": sum(len(kind["disputes"]) for kind in kinds),
     }

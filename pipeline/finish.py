@@ -14,20 +14,22 @@ import pyarrow as pa
 
 from pipeline.job import Job
 from pipeline.report import report_html
+from pipeline.superseded import remove_superseded
 from tablemill.core.errors import TablemillError
 from tablemill.core.version import VERSION
 from tablemill.export.files import write_csv
 from transforms.batch import ABANDONED
-from transforms.folder import METRICS, REPORT, STAGING, SUCCESS, UNMATCHED_LABELS, OutputFolder, unit_of
+from transforms.folder import METRICS, REPORT, SUCCESS, UNMATCHED_LABELS
 from transforms.tally import Tally
 
 # So that a reader of metrics.json finds these keys even when there was nothing to count.
 _ALWAYS = (
-    "inputs/total", "inputs/missing", "inputs/unavailable",
+    "inputs/total", "inputs/missing", "inputs/refused", "inputs/unavailable",
     "documents/total", "documents/with_tables", "documents/bytes",
     "documents/by_status/ok", "documents/by_status/partial",
     "documents/by_status/skipped", "documents/by_status/error",
-    "tables/kept", "tables/rejected", "cells", "pages/total", "pages/without_text",
+    "tables/kept", "tables/rejected", "tables/doubted", "tables/by_ocr",
+    "cells", "pages/total", "pages/without_text",
     "units/total", "units/reused",
 )  # fmt: skip
 
@@ -68,20 +70,14 @@ def finish(totals: Totals, job: Job) -> None:
             f"{outcomes[ABANDONED]:,} of {outcomes.total():,} work units are unfinished, as an input was "
             f"unavailable ({totals.tally.unavailable[0]}). Run again to retry, or pass --skip-unavailable."
         )
-    _remove_superseded(job.folder, totals)
+    remove_superseded(job.folder, totals.outcomes, totals.tally)
     metrics = _metrics(job, totals)
+    if totals.tally.labels.tables:
+        rows = _as_csv(totals.tally.labels.definition_rows())
+        metrics["unmatched_labels_file"] = job.folder.write_draft(UNMATCHED_LABELS, rows)
     job.folder.write_json(METRICS, metrics)
     job.folder.write(REPORT, report_html(metrics, job.folder, totals.outcomes))
-    if totals.tally.labels.tables:
-        job.folder.write(UNMATCHED_LABELS, _as_csv(totals.tally.labels.definition_rows()))
     job.folder.write(SUCCESS, b"")
-
-
-def _remove_superseded(folder: OutputFolder, totals: Totals) -> None:
-    for name in list(folder.names()):
-        unit = unit_of(name)
-        if (unit and unit not in totals.outcomes) or name.startswith(f"{STAGING}/"):
-            folder.delete(name)
 
 
 def _metrics(job: Job, totals: Totals) -> dict[str, Any]:
@@ -103,6 +99,7 @@ def _metrics(job: Job, totals: Totals) -> dict[str, Any]:
         "labels": tally.labels.summary(),
         "cpu_seconds": {stage: round(seconds, 3) for stage, seconds in tally.seconds.items()},
         "slowest_documents": tally.slowest,
+        "doubted_examples": tally.doubted,
         "failure_examples": dict(sorted(tally.failures.items())),
     }
 

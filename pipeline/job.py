@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from schemas.rows import stable_id
 from tablemill.core.version import VERSION
+from tablemill.text.urls import public
 from transforms.batch import Settings
 from transforms.folder import OutputFolder
 from transforms.unit import UNIT_BYTES
@@ -20,8 +21,10 @@ class Sources:
     base: str | None = None  # of a manifest's relative entries
 
     def names(self) -> list[str]:
-        suffix = f" --base {self.base}" if self.base else ""
-        return [*self.inputs, *(f"--manifest {manifest}{suffix}" for manifest in self.manifests)]
+        """As they may be stored: without passwords and signatures."""
+        suffix = f" --base {public(self.base)}" if self.base else ""
+        manifests = {f"--manifest {public(manifest)}{suffix}" for manifest in self.manifests}
+        return [*sorted(set(map(public, self.inputs))), *sorted(manifests)]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import logging
 import math
 import re
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
 
 import apache_beam as beam
-from apache_beam.options import pipeline_options
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
 from apache_beam.runners.runner import create_runner
 
@@ -18,7 +18,7 @@ from pipeline.dag import build
 from pipeline.dataflow import check_dataflow, describe_job, explained_faults
 from pipeline.job import Job
 from pipeline.runners import is_local_runner, runner_name
-from tablemill.core.errors import TablemillError
+from tablemill.core.errors import TablemillError, needs_extra
 from transforms.tables import CHILDREN_PER_THREAD
 
 DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam does not know its short name
@@ -32,6 +32,9 @@ class Launch:
         self._runner = runner_name(arguments)
         if self._runner == "dask":
             arguments = ["--dask_partition_size=1", *arguments, f"--runner={DASK_RUNNER}"]
+        if self._runner == "dataflow":
+            with needs_extra("Dataflow", "gcp"):
+                import_module("google.cloud.storage")
         if self._runner == "dataflow" and dry_run:
             arguments = [*arguments, "--dry_run=true"]
         self._options = PipelineOptions(list(arguments))
@@ -86,9 +89,10 @@ def _set_up_locally(options: PipelineOptions, children: int) -> None:
 
 def _check_arguments(arguments: Sequence[str]) -> None:
     """Beam drops what it does not know, and with it a misspelt option or an input that came after a flag."""
-    parser = pipeline_options._BeamArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
-    for group in {str(group): group for group in PipelineOptions.__subclasses__()}.values():
-        group._add_argparse_args(parser)
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)  # which shows Beam's own parser
+    (parser,) = parsers
+    parser.allow_abbrev = parser.exit_on_error = False
     _, unknown = parser.parse_known_args(arguments)
     if unknown and unknown[0].startswith("-"):
         raise TablemillError(f"neither tablemill nor Beam has the option {unknown[0].partition('=')[0]}")

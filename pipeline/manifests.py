@@ -47,7 +47,11 @@ def read_manifest(uri: str, base: str | None) -> Iterator[Input]:
     for number, line in chain(opening, lines):
         try:
             item = _entry(line, header)
-            item = item._replace(uri=_resolve(item.uri, base or posixpath.dirname(uri)))
+            item = item._replace(
+                uri=_resolve(
+                    item.uri, base or posixpath.dirname(uri if is_local(uri) else uri.partition("?")[0])
+                )
+            )
         except (ValueError, csv.Error, TablemillError) as error:
             raise TablemillError(f"{uri}, line {number}: {error}") from error
         yield item

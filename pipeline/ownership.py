@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Iterator
 from typing import Any
+
+import filelock
 
 from pipeline.job import Job
 from schemas.arrow import SCHEMAS
 from tablemill.core.errors import TablemillError
 from tablemill.storage import is_local
-from transforms.folder import CLAIM, STATE, SUCCESS, SUMMARIES, OutputFolder, is_own
+from tablemill.text.urls import without_secrets
+from transforms.folder import CLAIM, LOCK, STAGING, SUCCESS, SUMMARIES, OutputFolder, is_own
 
 _ADVICE = "choose another --output, or pass --overwrite"
 
@@ -38,6 +40,7 @@ def claim_folder(job: Job, overwrite: bool) -> None:
     folder.stage().close()  # so that a folder that cannot be written to fails before anything is deleted
     for name in SUMMARIES:
         folder.delete(name)
+    folder.delete_draft()
     if overwrite:
         for name in list(folder.names()):
             if is_own(name) or _is_among_the_parquet(name):
@@ -52,20 +55,14 @@ def locked(folder: OutputFolder) -> Iterator[None]:
         yield
         return
     try:
-        os.makedirs(folder.uri, exist_ok=True)
-        descriptor = os.open(folder.uri, os.O_RDONLY)
+        os.makedirs(os.path.dirname(folder.path(LOCK)), exist_ok=True)
+        lock = filelock.FileLock(folder.path(LOCK), blocking=False).acquire()
+    except filelock.Timeout:
+        raise TablemillError(f"another run is writing to {folder.uri}") from None
     except OSError as error:
         raise TablemillError(f"cannot write to {folder.uri}: {error.strerror}") from error
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TablemillError(f"another run is writing to {folder.uri}") from None
-        except OSError:
-            pass  # some network mounts have no locks
+    with lock:
         yield
-    finally:
-        os.close(descriptor)
 
 
 def _is_among_the_parquet(name: str) -> bool:
@@ -76,13 +73,13 @@ def _is_foreign(name: str, claimed: bool) -> bool:
     """In a folder that is ours, the user may keep other files where no reader takes them for rows."""
     if claimed:
         return _is_among_the_parquet(name) and not is_own(name)
-    return not name.startswith(f"{STATE}/staging/") and os.path.basename(name) != ".DS_Store"
+    return not name.startswith((f"{STAGING}/", LOCK)) and os.path.basename(name) != ".DS_Store"
 
 
 def _compare(job: Job, earlier: dict[str, Any]) -> str | None:
     uri = job.folder.uri
-    if earlier["inputs"] != job.sources.names():
-        first, *others = earlier["inputs"]
+    first, *others = inputs = [without_secrets(name) for name in earlier["inputs"]]
+    if set(inputs) != set(map(without_secrets, job.sources.names())):
         named = f"{first} and {len(others)} more" if others else first
         raise TablemillError(f"{uri} holds the results of other inputs ({named}): {_ADVICE}")
     changed = [name for name, value in job.recipe().items() if earlier[name] != value]

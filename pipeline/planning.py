@@ -12,14 +12,15 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 
+from tablemill.text.urls import public
 from transforms.unit import Input, Unit, weight
 
 HASH_BITS = 60
 
 # A file that is read whole needs none of its ranges read again.
 _DROP_REPEATS_AND_INDEX = """
-    DELETE FROM listed WHERE length IS NOT NULL AND uri IN (SELECT uri FROM listed WHERE length IS NULL);
-    DELETE FROM listed WHERE rowid NOT IN (SELECT min(rowid) FROM listed GROUP BY uri, start);
+    DELETE FROM listed WHERE length IS NOT NULL AND name IN (SELECT name FROM listed WHERE length IS NULL);
+    DELETE FROM listed WHERE rowid NOT IN (SELECT min(rowid) FROM listed GROUP BY name, start);
     CREATE INDEX by_hash ON listed (hash, weight);
 """
 
@@ -27,8 +28,8 @@ _DROP_REPEATS_AND_INDEX = """
 def plan_units(inputs: Iterable[Input], unit_bytes: int) -> Iterator[Unit]:
     """An input that is named twice is read once. The listing is sorted on disk, so memory stays flat."""
     with contextlib.closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE listed (hash, weight, uri, start, length, size, version)")
-        database.executemany("INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?, ?)", map(_row, inputs))
+        database.execute("CREATE TABLE listed (hash, weight, name, uri, start, length, size, version)")
+        database.executemany("INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, inputs))
         database.executescript(_DROP_REPEATS_AND_INDEX)
         large = unit_bytes // 2  # such an input is a unit by itself, and so does not scatter its neighbours
         for item in _select(database, "weight >= ?", large):
@@ -48,9 +49,10 @@ def _group(database: sqlite3.Connection, low: int, high: int, unit_bytes: int, l
 
 
 def _row(item: Input) -> tuple[object, ...]:
-    uri = os.fsencode(item.uri)  # a file's name need not be valid text
-    digest = hashlib.blake2b(b"%s\0%d" % (uri, item.offset), digest_size=8).digest()
-    return int.from_bytes(digest) >> (64 - HASH_BITS), weight(item), uri, *item[1:5]
+    # A file's name need not be valid text, and an address is the same file under any signature.
+    name, uri = os.fsencode(public(item.uri)), os.fsencode(item.uri)
+    digest = hashlib.blake2b(b"%s\0%d" % (name, item.offset), digest_size=8).digest()
+    return int.from_bytes(digest) >> (64 - HASH_BITS), weight(item), name, uri, *item[1:5]
 
 
 def _select(database: sqlite3.Connection, condition: str, *values: int) -> Iterator[Input]:

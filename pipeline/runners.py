@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -23,10 +22,6 @@ def runner_name(arguments: Sequence[str]) -> str:
 
 def is_local_runner(name: str) -> bool:
     return name in ("direct", "switchingdirect", "fnapi")
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextlib.contextmanager

@@ -36,11 +36,21 @@ def sql_type(kind: pa.DataType) -> str:
 
 def create_table(dataset: str, table: str) -> str:
     schema = SCHEMAS[table]
-    columns = ",\n".join(f"  `{field.name}` {sql_type(field.type)} {_described(field)}" for field in schema)
+    columns = ",\n".join(f"  {_definition(field)}" for field in schema)
     return (
         f"CREATE TABLE IF NOT EXISTS `{dataset}.{table}` (\n{columns}\n)\n"
         f"CLUSTER BY {', '.join(CLUSTERING[table])}\n{_described(schema)}"
     )
+
+
+def add_columns(dataset: str, table: str, fields: list[pa.Field]) -> str:
+    """One statement, since a table may be altered only five times in ten seconds."""
+    additions = ",\n".join(f"  ADD COLUMN IF NOT EXISTS {_definition(field)}" for field in fields)
+    return f"ALTER TABLE `{dataset}.{table}`\n{additions}"
+
+
+def delete_nothing(dataset: str) -> str:
+    return f"DELETE FROM `{dataset}.documents` WHERE FALSE"
 
 
 def create_view(dataset: str) -> str:
@@ -57,16 +67,23 @@ JOIN `{dataset}.documents` AS d ON d.run_id = c.run_id AND d.doc_id = c.doc_id
 WHERE c.role = 'data'"""
 
 
-def replace_run(dataset: str, staged: dict[str, str]) -> list[str]:
-    """One transaction that puts the rows of the `staged` tables in place of those of the run @run_id."""
+def replace_run(dataset: str, staged: dict[str, str], held: dict[str, list[str]]) -> list[str]:
+    """One transaction that puts the rows of the `staged` tables in place of those of the run @run_id.
+
+    `held` has the columns of each staged table.
+    """
     statements = []
     for table, source in staged.items():
-        columns = ", ".join(f"`{name}`" for name in SCHEMAS[table].names)
+        columns = ", ".join(f"`{name}`" for name in SCHEMAS[table].names if name in held[table])
         statements += [
             f"DELETE FROM `{dataset}.{table}` WHERE run_id = @run_id",
             f"INSERT INTO `{dataset}.{table}` ({columns})\nSELECT {columns} FROM `{source}`",
         ]
     return ["BEGIN TRANSACTION", *statements, "COMMIT TRANSACTION"]
+
+
+def _definition(field: pa.Field) -> str:
+    return f"`{field.name}` {sql_type(field.type)} {_described(field)}"
 
 
 def _described(of: pa.Schema | pa.Field) -> str:

@@ -7,15 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablemill.api import load_source
-from tablemill.core.errors import DocumentError
-from tablemill.core.reading import ReadOptions
 from tablemill.core.table import Table
+from tablemill.engine import Engine
 from tablemill.labels import LabelModel
 from tablemill.labels.examples import Example, MarkedCell, MarkedTable, locate, mark
 from tablemill.labels.wording import spelling_key
-from tablemill.readers import read
-from tablemill.tables import build_tables
 
 Key = tuple[str, tuple[str, ...], tuple[str, ...]]
 
@@ -58,10 +54,9 @@ class Comparison:
 def evaluate(examples: Iterable[Example], model: LabelModel) -> Iterator[Comparison]:
     """Tables that an example does not mark are not scored, so a document need not be marked in full."""
     for document, marked_tables in examples:
-        try:
-            tables, failure = build_tables(read(load_source(document), ReadOptions()), model), ""
-        except DocumentError as error:
-            tables, failure = [], str(error)
+        extractions = list(Engine(model).extract(document))
+        tables = [found.table for extraction in extractions for found in extraction.genuine]
+        failure = "; ".join(str(extraction.failure) for extraction in extractions if extraction.failure)
         for marked in marked_tables:
             table = _counterpart(marked, tables)
             found, simple = ([], []) if table is None else (mark(table).data_cells, baseline_cells(table))

@@ -17,8 +17,7 @@ from zlib import crc32
 import numpy as np
 
 from benchmarks.judging import Judge
-from tablemill.api import load_source
-from tablemill.core.reading import ReadOptions
+from tablemill.core.reading import ReadOptions, Source
 from tablemill.core.trees import Trees
 from tablemill.labels import LabelModel
 from tablemill.readers import read
@@ -119,7 +118,7 @@ def cross_validate(
     for folder in sorted(corpus.glob("labels-*")):
         found = {
             path.name: build_tables(
-                read(load_source(path), ReadOptions()), model, cutters[fold_of(path.name)]
+                read(Source(path.read_bytes()), ReadOptions()), model, cutters[fold_of(path.name)]
             )
             for path in sorted(folder.glob("input/*"))
         }

@@ -50,3 +50,5 @@ class Batch(Generic[T]):
     size_bytes: int
     step: Step | None = None
     tally: Tally = field(default_factory=Tally)
+    # The label model as JSON. Batches share the one string, which the first step takes as a side input.
+    model: str = ""

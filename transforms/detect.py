@@ -11,7 +11,7 @@ import io
 import pickle
 import time
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zlib_ng import gzip_ng
 
@@ -20,8 +20,8 @@ from tablemill.archives import Document
 from tablemill.archives.stream import GZIP_MAGIC
 from tablemill.core.errors import DocumentError
 from tablemill.core.formats import sniff
-from tablemill.core.reading import Reading, ReadOptions, Source
-from tablemill.readers import read
+from tablemill.core.reading import Reading, ReadOptions
+from tablemill.engine import has_second_reader, read_document, read_in, with_soft_limit
 from tablemill.readers.html.prefilter import without_tables
 from tablemill.workers.child import Child
 from transforms.batch import BATCH_BYTES, Batch, Settings
@@ -34,6 +34,7 @@ class Detected(NamedTuple):
     """A document after detection. Its Reading stays pickled, since only another child will open it."""
 
     row: DocumentRow
+    cause: str = ""  # of its failure, or of its first loss
     reading: bytes = b""  # empty when it has no table
     rejected_count: int = 0
 
@@ -44,11 +45,11 @@ Screened = Document | Detected  # still to be read, or settled already
 def screen(document: Document, run_id: str) -> Screened:
     """Settle a page that has no table on the spot: sending it to a child would cost more than looking."""
     started = time.thread_time()
-    if len(document.data) > BATCH_BYTES or sniff(document.data) != "html":
+    if document.loss or len(document.data) > BATCH_BYTES or sniff(document.data) != "html":
         return document
     if (reading := without_tables(document.data)) is None:
         return document
-    return _describe(document, run_id, _Found(reading, 0, b""), time.thread_time() - started)
+    return _detected(document, run_id, reading, time.thread_time() - started)
 
 
 def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Batch[list[Detected]]:
@@ -58,52 +59,39 @@ def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Ba
     tally.spend("detect", sum(item.row.seconds for item in fresh))
     remaining = iter(fresh)
     found = [next(remaining) if isinstance(item, Document) else item for item in batch.content]
-    return Batch(found, sum(len(item.reading) for item in fresh), batch.step, tally)
+    return Batch(found, sum(len(item.reading) for item in fresh), batch.step, tally, batch.model)
 
 
 def _detect_in(child: Child, documents: list[Document], settings: Settings) -> list[Detected]:
     if len(documents) > 1:
         with contextlib.suppress(DocumentError):
-            options = child.with_soft_limit(settings.options)
-            return child.call(_detect_all, documents, options, settings.run_id)
+            return child.call(
+                _detect_all, settings.run_id, documents, with_soft_limit(settings.options, child)
+            )
     return [_detect_alone(child, document, settings) for document in documents]
 
 
 def _detect_alone(child: Child, document: Document, settings: Settings) -> Detected:
     started = time.monotonic()
-    if document.failure:
-        return _describe(document, settings.run_id, document.failure, 0)
     try:
-        outcome, seconds = child.read(_timed_read, _source(document), settings.options)
+        return read_in(child, partial(_detect_one, settings.run_id), document, settings.options)
     except DocumentError as error:
-        outcome, seconds = error, time.monotonic() - started
-    return _describe(document, settings.run_id, outcome, seconds)
+        return _failed(document, settings.run_id, error, time.monotonic() - started)
 
 
-def _detect_all(documents: list[Document], options: ReadOptions, run_id: str) -> list[Detected]:
-    return [
-        _describe(document, run_id, document.failure, 0)
-        if document.failure
-        else _describe(document, run_id, *_timed_read(_source(document), options))
-        for document in documents
-    ]
+def _detect_all(run_id: str, documents: list[Document], options: ReadOptions) -> list[Detected]:
+    return [_detect_one(run_id, document, options) for document in documents]
 
 
-class _Found(NamedTuple):
-    summary: Reading  # without its grids
-    table_count: int
-    pickled: bytes
-
-
-def _timed_read(source: Source, options: ReadOptions) -> tuple[_Found | DocumentError, float]:
+def _detect_one(run_id: str, document: Document, options: ReadOptions) -> Detected:
     started = time.process_time()
     try:
-        reading = read(source, options)
+        reading = read_document(document, options)
     except DocumentError as error:
-        return DocumentError(error.cause, error.detail), time.process_time() - started
-    pickled = _pickle(reading) if reading.grids else b""
-    table_count, reading.grids = len(reading.grids), []
-    return _Found(reading, table_count, pickled), time.process_time() - started
+        if has_second_reader(error, document, options):
+            raise
+        return _failed(document, run_id, error, time.process_time() - started)
+    return _detected(document, run_id, reading, time.process_time() - started)
 
 
 def _pickle(reading: Reading) -> bytes:
@@ -120,14 +108,30 @@ def unpickle(data: bytes) -> Reading:
     return pickle.load(gzip_ng.open(io.BytesIO(data))) if data.startswith(GZIP_MAGIC) else pickle.loads(data)
 
 
-def _source(document: Document) -> Source:
-    return Source(document.data, document.url, document.charset)
+def _detected(document: Document, run_id: str, reading: Reading, seconds: float) -> Detected:
+    row = _row(
+        document,
+        run_id,
+        seconds,
+        format=reading.format,
+        status="partial" if reading.losses else "ok",
+        reason="; ".join(map(str, reading.losses + reading.remarks)) or None,
+        page_count=reading.page_count,
+        pages_without_text=reading.pages_without_text,
+        table_count=len(reading.grids),
+    )
+    cause = reading.losses[0].cause if reading.losses else ""
+    return Detected(row, cause, _pickle(reading) if reading.grids else b"", reading.rejected_count)
 
 
-def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, seconds: float) -> Detected:
+def _failed(document: Document, run_id: str, error: DocumentError, seconds: float) -> Detected:
+    row = _row(document, run_id, seconds, format=sniff(document.data) if document.data else None)
+    return Detected(row.failed(error), error.cause)
+
+
+def _row(document: Document, run_id: str, seconds: float, **outcome: Any) -> DocumentRow:
     was_read = document.failure is None
-    row = partial(
-        DocumentRow,
+    return DocumentRow(
         stable_id(document.uri, document.archive_offset, document.sequence),
         document.uri,
         document.archive_offset,
@@ -137,19 +141,5 @@ def _describe(document: Document, run_id: str, outcome: _Found | DocumentError, 
         sha256=hashlib.sha256(document.data).hexdigest() if was_read else None,
         seconds=seconds,
         run_id=run_id,
+        **outcome,
     )
-    if isinstance(outcome, DocumentError):
-        if document.loss and outcome.cause in ("corrupt", "empty", "unsupported"):
-            outcome = DocumentError(*document.loss)  # which is why it cannot be read
-        return Detected(row(format=sniff(document.data) if document.data else None).failed(outcome))
-    reading = outcome.summary
-    losses = [document.loss, *reading.losses] if document.loss else reading.losses
-    described = row(
-        format=reading.format,
-        status="partial" if losses else "ok",
-        reason="; ".join(map(str, losses + reading.remarks)) or None,
-        page_count=reading.page_count,
-        pages_without_text=reading.pages_without_text,
-        table_count=outcome.table_count,
-    )
-    return Detected(described, outcome.pickled, reading.rejected_count)

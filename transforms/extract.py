@@ -12,15 +12,15 @@ from tablemill.core.table import Table
 from tablemill.labels import LabelModel
 from tablemill.tables import build_all
 from tablemill.workers.child import Child
-from transforms.batch import Batch
+from transforms.batch import Batch, Settings
 from transforms.detect import Detected, unpickle
 from transforms.tally import SLOWEST_KEPT, Tally
 
 
-def extract(child: Child, batch: Batch[list[Detected]], model: str) -> Batch[list[Rows]]:
+def extract(child: Child, batch: Batch[list[Detected]], settings: Settings) -> Batch[list[Rows]]:
     tally = Tally().add(batch.tally)
     rows = []
-    for part, part_tally in _extract_in(child, batch.content, model) if batch.content else []:
+    for part, part_tally in _extract_in(child, batch.content, batch.model) if batch.content else []:
         rows.append(part)
         tally.add(part_tally)
     return Batch(rows, batch.size_bytes, batch.step, tally)
@@ -36,7 +36,7 @@ def _extract_in(child: Child, items: list[Detected], model: str) -> list[tuple[R
         return [child.call(_extract_all, items, model)]
     except DocumentError as error:
         if len(items) == 1:
-            return [_extract_all([Detected(items[0].row.failed(error))], model)]
+            return [_extract_all([Detected(items[0].row.failed(error), error.cause)], model)]
     return [part for item in items for part in _extract_in(child, [item], model)]
 
 
@@ -49,10 +49,16 @@ def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
     started = time.process_time()
     documents = _with_tables(items, model)
     rows = to_rows(documents)
-    tally = _count([row for row, _ in documents])
-    for _, tables in documents:
-        for table in tables:
+    tally = _count([item._replace(row=row) for item, (row, _) in zip(items, documents, strict=True)])
+    for row, tables in documents:
+        for position, table in enumerate(tables):
             tally.labels.add(table)
+            tally.counts["tables/by_ocr"] += table.grid.by_ocr
+            if doubts := table.doubts:
+                tally.counts["tables/doubted"] += 1
+                tally.doubted.append(
+                    _example(row) | {"table_id": f"{row.doc_id}-{position}", "doubts": doubts}
+                )
     tally.counts["cells"] += rows.cell_count
     tally.spend("extract", time.process_time() - started)
     return rows, tally
@@ -65,7 +71,7 @@ def _with_tables(items: list[Detected], model: str) -> list[tuple[DocumentRow, l
     built = iter(build_all(list(map(unpickle, pickled)), _load_model(model)) if pickled else [])
     rate = (time.process_time() - started) / (sum(map(len, pickled)) or 1)
     documents = []
-    for row, reading, _ in items:
+    for row, _, reading, _ in items:
         tables = next(built) if reading else []
         if reading:
             row = row._replace(table_count=len(tables), seconds=row.seconds + rate * len(reading))
@@ -73,12 +79,13 @@ def _with_tables(items: list[Detected], model: str) -> list[tuple[DocumentRow, l
     return documents
 
 
-def _count(rows: list[DocumentRow]) -> Tally:
+def _count(items: list[Detected]) -> Tally:
+    rows = [item.row for item in items]
     tally = Tally(
         slowest=[_example(row) for row in heapq.nlargest(SLOWEST_KEPT, rows, lambda row: row.seconds)]
     )
     counts = tally.counts
-    for row in rows:
+    for row, cause, *_ in items:
         counts["documents/total"] += 1
         counts[f"documents/by_status/{row.status}"] += 1
         counts[f"documents/by_format/{row.format or 'unknown'}/{row.status}"] += 1
@@ -88,8 +95,7 @@ def _count(rows: list[DocumentRow]) -> Tally:
         if row.page_count:
             counts["pages/total"] += row.page_count
             counts["pages/without_text"] += row.pages_without_text or 0
-        if row.status != "ok":
-            cause = (row.reason or "").partition(":")[0]
+        if cause:
             counts[f"documents/by_cause/{cause}"] += 1
             tally.failures.setdefault(cause, []).append(_example(row))
     return tally

@@ -5,7 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
 from typing import IO, Any
 
 from schemas.arrow import SCHEMAS
@@ -18,10 +21,12 @@ SUCCESS = "_SUCCESS"
 METRICS = "metrics.json"
 REPORT = "report.html"
 UNMATCHED_LABELS = "unmatched_labels.csv"
-SUMMARIES = (SUCCESS, METRICS, REPORT, UNMATCHED_LABELS)
+SUMMARIES = (SUCCESS, METRICS, REPORT)
 
 STATE = "_tablemill"
 CLAIM = f"{STATE}/run.json"
+LOCK = f"{STATE}/lock"
+DRAFT = f"{STATE}/draft.json"
 STAGING = f"{STATE}/staging"
 _UNIT_FILE = re.compile(
     rf"(?:{STATE}/units/(\w+)\.json|(?:{'|'.join(SCHEMAS)})/part-([0-9a-f]{{24}})\.parquet)"
@@ -43,7 +48,7 @@ def unit_of(name: str) -> str | None:
 
 
 def is_own(name: str) -> bool:
-    return name in SUMMARIES or name.startswith(f"{STATE}/") or unit_of(name) is not None
+    return name in SUMMARIES or (name.startswith(f"{STATE}/") and name != LOCK) or unit_of(name) is not None
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,23 @@ class OutputFolder:
         if newer:
             raise TablemillError(f"{self.uri} was written by a later release of tablemill")
         return content
+
+    def write_draft(self, name: str, data: bytes) -> str:
+        """Write a file that a person may edit. If one of theirs has its name, it gets the name returned."""
+        self.delete_draft()
+        stem, _, suffix = name.rpartition(".")
+        names = (f"{stem}-{number}.{suffix}" if number > 1 else name for number in count(1))
+        free = next(each for each in names if not self.has(each))
+        self.write_json(DRAFT, {"name": free, "sha256": sha256(data).hexdigest()})
+        self.write(free, data)
+        return free
+
+    def delete_draft(self) -> None:
+        """Only if it is still as it was written."""
+        if draft := self.read_json(DRAFT):
+            with suppress(Missing):
+                if sha256(self._storage.read(self.path(draft["name"]))).hexdigest() == draft["sha256"]:
+                    self.delete(draft["name"])
 
     def finished_metrics(self) -> dict[str, Any]:
         """The content of metrics.json, for a command that must not read an unfinished run."""

@@ -14,8 +14,9 @@ import apache_beam as beam
 
 from schemas.rows import stable_id
 from tablemill.archives import Document, PassedOver, read_documents
-from tablemill.core.errors import DocumentError
-from tablemill.storage import Missing, Unavailable, is_local, storage
+from tablemill.core.errors import DocumentError, Reason
+from tablemill.storage import Missing, StorageError, Unavailable, is_local, storage
+from tablemill.text.urls import public
 from transforms.batch import ABANDONED, BATCH_BYTES, BATCH_DOCUMENTS, PROVISIONAL, READ, REUSED, Batch, Step
 from transforms.detect import Screened, screen
 from transforms.folder import OutputFolder
@@ -34,12 +35,13 @@ class ReadDocuments(beam.DoFn):
         self._folder, self._run_id, self._recipe = folder, run_id, recipe
         self._skip_unavailable = skip_unavailable
 
-    def process(self, unit: Any) -> Iterator[Any]:
+    def process(self, unit: Any, model: str) -> Iterator[Any]:
         inputs = _looked_up(unit.inputs())
         fingerprint = stable_id(self._recipe, *(item.identity() for item in inputs))
         if finished := self._folder.finished_unit(fingerprint):
             return iter([Batch([], 0, Step(fingerprint, 0, unit.weight, REUSED), Tally.from_dict(finished))])
-        return _UnitReader(fingerprint, unit.weight, self._run_id, self._skip_unavailable).batches(inputs)
+        reader = _UnitReader(fingerprint, unit.weight, self._run_id, self._skip_unavailable)
+        return (replace(batch, model=model) for batch in reader.batches(inputs))
 
 
 def _looked_up(inputs: list[Input]) -> list[Input]:
@@ -52,16 +54,18 @@ def _looked_up(inputs: list[Input]) -> list[Input]:
 
 def _in_range(item: Input) -> Input:
     beyond = item.length and item.size is not None and item.offset >= item.size
-    return item._replace(missing="the file ends before this offset") if beyond and item.version else item
+    return (
+        item._replace(fault=Reason(Missing.cause, "the file ends before this offset"))
+        if beyond and item.version
+        else item
+    )
 
 
 def _look_up(uri: str) -> dict[str, Any]:
     try:
         entry = storage(uri).stat(uri)
-    except Missing as error:
-        return {"missing": str(error)}
-    except Unavailable as error:
-        return {"unavailable": str(error)}
+    except StorageError as error:
+        return {"fault": error.reason}
     return entry._asdict()
 
 
@@ -71,7 +75,7 @@ def _fetched_ahead(inputs: list[Input]) -> Iterator[tuple[Input, Future[bytes] |
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as threads:
         for item in inputs:
             is_small = 0 < (item.length or item.size or 0) <= FETCHED_AHEAD_BYTES
-            wanted = is_small and item.version and not item.missing and not is_local(item.uri)
+            wanted = is_small and item.version and not item.fault and not is_local(item.uri)
             ahead.append((item, threads.submit(_fetch, item) if wanted else None))
             if len(ahead) > 2 * REQUESTS_AT_ONCE:
                 yield ahead.popleft()
@@ -82,7 +86,7 @@ def _fetch(item: Input) -> bytes:
     with _open(item) as file:
         data = file.read(FETCHED_AHEAD_BYTES + 1)
     if len(data) > FETCHED_AHEAD_BYTES:
-        raise Unavailable(f"{item.uri}: it grew while it was being read")
+        raise Unavailable(item.uri, "it grew while it was being read")
     return data
 
 
@@ -101,7 +105,7 @@ class _UnitReader:
 
     def batches(self, inputs: list[Input]) -> Iterator[Batch[list[Screened]]]:
         # Nothing is kept of a unit with an unavailable input, so if there is one let it come first.
-        for item, fetched in _fetched_ahead(sorted(inputs, key=lambda item: not item.unavailable)):
+        for item, fetched in _fetched_ahead(sorted(inputs, key=lambda item: not _is_unavailable(item))):
             for document in self._documents(item, fetched):
                 screened = screen(document, self._run_id)
                 size = len(document.data) if screened is document else 0
@@ -122,34 +126,31 @@ class _UnitReader:
     def _documents(self, item: Input, fetched: Future[bytes] | None) -> Iterator[Document]:
         self._batch.tally.counts["inputs/total"] += 1
         before = self._weight_read
-        try:
-            if item.missing:
-                self._batch.tally.counts["inputs/missing"] += 1
-                yield _failed(item, "missing", item.missing)
-            elif item.unavailable:
-                raise Unavailable(item.unavailable)
-            else:
+        fault = item.fault
+        if not fault:
+            try:
                 yield from self._read(item, fetched)
-        except (Missing, Unavailable) as error:  # if Missing, it was there a moment ago
-            self._batch.tally.counts["inputs/unavailable"] += 1
-            if self._skip_unavailable:
-                self._outcome = PROVISIONAL
-                yield _failed(item, "unavailable", str(error))
+            except StorageError as error:  # even if it is missing now, it was there a moment ago
+                fault = Reason(Unavailable.cause, error.detail)
+        if fault:
+            self._batch.tally.counts[f"inputs/{fault.cause}"] += 1
+            if fault.cause == Unavailable.cause:
+                self._outcome = PROVISIONAL if self._skip_unavailable else ABANDONED
+            if self._outcome == ABANDONED:
+                self._batch.tally.unavailable.append(f"{public(item.uri)}: {fault.detail}")
             else:
-                self._outcome = ABANDONED
-                self._batch.tally.unavailable.append(str(error))
+                yield _failed(item, fault)
         self._weight_read = before + weight(item)
 
     def _read(self, item: Input, fetched: Future[bytes] | None) -> Iterator[Document]:
         before = self._weight_read
         with io.BytesIO(fetched.result()) if fetched else _open(item) as file:
-            for found in read_documents(file, item.uri, item.offset):
+            for found in read_documents(file, item.uri, item.offset, item.url, item.charset):
                 if isinstance(found, PassedOver):
                     self._batch.tally.counts[f"records_passed_over/{found.kind}"] += 1
                     continue
                 self._weight_read = before + file.tell()
-                is_web_page = item.url and found.archive_offset is None
-                yield replace(found, url=item.url, charset=item.charset) if is_web_page else found
+                yield found
 
     def _send(self, outcome: str = "") -> Iterator[Batch[list[Screened]]]:
         batch, read = self._batch, min(self._weight_read, self._unit_weight)
@@ -164,7 +165,11 @@ class _UnitReader:
         self._started = time.thread_time()
 
 
-def _failed(item: Input, cause: str, message: str) -> Document:
+def _is_unavailable(item: Input) -> bool:
+    return item.fault is not None and item.fault.cause == Unavailable.cause
+
+
+def _failed(item: Input, fault: Reason) -> Document:
     # Its own sequence number, since a stream that broke may have given a document at this offset already.
-    error = DocumentError(cause, message.removeprefix(f"{item.uri}: "))
+    error = DocumentError(*fault)
     return Document(item.uri, archive_offset=item.offset if item.length else None, sequence=-1, failure=error)

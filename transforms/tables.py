@@ -14,6 +14,7 @@ from apache_beam.utils.windowed_value import WindowedValue
 
 from tablemill.archives import Document
 from tablemill.labels import LabelModel
+from tablemill.workers.child import Child
 from tablemill.workers.pool import Pool
 from transforms.batch import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Settings
 from transforms.detect import detect
@@ -30,6 +31,7 @@ COUNTERS = {
     "documents_failed": "documents/by_status/error",
     "tables": "tables/kept",
     "tables_rejected": "tables/rejected",
+    "tables_doubted": "tables/doubted",
     "cells": "cells",
 }
 
@@ -42,14 +44,15 @@ class ExtractTables(beam.PTransform):
 
     def __init__(self, model: LabelModel | None = None, settings: Settings | None = None) -> None:
         super().__init__()
-        self._batches = ExtractBatches((model or LabelModel()).to_json(), settings or Settings())
+        self._model_json, self._settings = (model or LabelModel()).to_json(), settings or Settings()
 
     def expand(self, documents: beam.PCollection) -> beam.PCollection:
         return (
             documents
             | beam.BatchElements(BATCH_BYTES, BATCH_BYTES, element_size_fn=_weight, record_metrics=False)
-            | "MakeBatch" >> beam.Map(_batch).with_output_types(Batch)
-            | self._batches
+            | "MakeBatch"
+            >> beam.Map(_batch, label_model(documents.pipeline, self._model_json)).with_output_types(Batch)
+            | ExtractBatches(self._settings)
             | "Unwrap" >> beam.FlatMap(lambda batch: batch.content)
         )
 
@@ -58,23 +61,31 @@ def _weight(document: Document) -> int:
     return max(len(document.data), BATCH_BYTES // BATCH_DOCUMENTS)
 
 
-def _batch(documents: list[Document]) -> Batch[list[Document]]:
-    return Batch(documents, sum(len(document.data) for document in documents))
+def _batch(documents: list[Document], model: str) -> Batch[list[Document]]:
+    return Batch(documents, sum(len(document.data) for document in documents), model=model)
+
+
+def label_model(pipeline: beam.Pipeline, model_json: str) -> beam.pvalue.AsSingleton:
+    """A side input for the step that makes the batches.
+
+    Beam's portable runners never fuse a step that has a side input with the one before it. On a later step
+    it would make them store every batch.
+    """
+    return beam.pvalue.AsSingleton(pipeline | "LabelModel" >> beam.Create([model_json]))
 
 
 class ExtractBatches(beam.PTransform):
-    """ExtractTables for documents that are in batches already. The batches keep their order."""
+    """ExtractTables for documents that are in batches already."""
 
-    def __init__(self, model_json: str, settings: Settings) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._model_json, self._settings = model_json, settings
+        self._settings = settings
 
     def expand(self, batches: beam.PCollection) -> beam.PCollection:
-        model = beam.pvalue.AsSingleton(batches.pipeline | "LabelModel" >> beam.Create([self._model_json]))
         return (
             batches
             | "DetectTables" >> beam.ParDo(DetectTables(self._settings)).with_output_types(Batch)
-            | "ExtractCells" >> beam.ParDo(ExtractCells(self._settings), model).with_output_types(Batch)
+            | "ExtractCells" >> beam.ParDo(ExtractCells(self._settings)).with_output_types(Batch)
         )
 
 
@@ -87,6 +98,8 @@ class _Pending(NamedTuple):
 
 class _InChildren(beam.DoFn):
     """Hands batches to the children, and gives their results in the same order."""
+
+    task: Callable[[Child, Batch[Any], Settings], Batch[Any]]
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -104,13 +117,11 @@ class _InChildren(beam.DoFn):
     def teardown(self) -> None:
         self._pool.release()
 
-    def _submit(
-        self, task: Callable[..., Batch[Any]], batch: Batch[Any], argument: Any, timestamp: Any, window: Any
-    ) -> Iterator[WindowedValue]:
-        pending = self._pending
-        pending.append(
-            _Pending(self._pool.submit(task, batch, argument), batch.size_bytes, timestamp, window)
-        )
+    def process(
+        self, batch: Any, timestamp: Any = beam.DoFn.TimestampParam, window: Any = beam.DoFn.WindowParam
+    ) -> Iterator[Any]:
+        pending, result = self._pending, self._pool.submit(self.task, batch, self._settings)
+        pending.append(_Pending(result, batch.size_bytes, timestamp, window))
         # With one child nothing runs ahead, so that a worker keeps to one core.
         children = min(self._settings.children, 2 * CHILDREN_PER_THREAD) if self._settings.children > 1 else 0
         while pending and (
@@ -128,23 +139,13 @@ class _InChildren(beam.DoFn):
 class DetectTables(_InChildren):
     """Bytes to Grids."""
 
-    def process(
-        self, batch: Any, timestamp: Any = beam.DoFn.TimestampParam, window: Any = beam.DoFn.WindowParam
-    ) -> Iterator[Any]:
-        return self._submit(detect, batch, self._settings, timestamp, window)
+    task = staticmethod(detect)
 
 
 class ExtractCells(_InChildren):
-    """Grids to labelled cells, with the label model as a side input."""
+    """Grids to labelled cells."""
 
-    def process(
-        self,
-        batch: Any,
-        model: str,
-        timestamp: Any = beam.DoFn.TimestampParam,
-        window: Any = beam.DoFn.WindowParam,
-    ) -> Iterator[Any]:
-        return self._submit(extract, batch, model, timestamp, window)
+    task = staticmethod(extract)
 
     def _next(self) -> WindowedValue:
         result = super()._next()
@@ -153,13 +154,16 @@ class ExtractCells(_InChildren):
         return result
 
 
-class _BatchCoder(beam.coders.PickleCoder):
-    """Runners sample the size of elements even between fused steps, by default through encoding them."""
+class _BatchCoder(beam.coders.Coder):
+    def encode(self, value: Batch[Any]) -> bytes:
+        return pickle.dumps(value)
 
-    def _create_impl(self) -> Any:
-        return beam.coders.coder_impl.CallbackCoderImpl(
-            pickle.dumps, pickle.loads, lambda batch: batch.size_bytes
-        )
+    def decode(self, encoded: bytes) -> Batch[Any]:
+        return pickle.loads(encoded)
+
+    def estimate_size(self, value: Batch[Any]) -> int:
+        """Runners sample the size of elements even between fused steps, by default through encoding them."""
+        return value.size_bytes
 
 
 beam.coders.registry.register_coder(Batch, _BatchCoder)

@@ -10,6 +10,7 @@ from tablemill.labels.coverage import Coverage
 
 SLOWEST_KEPT = 20
 FAILURES_KEPT = 5  # for each cause
+DOUBTED_KEPT = 20
 
 
 @dataclass(slots=True)
@@ -19,6 +20,7 @@ class Tally:
     slowest: list[dict[str, Any]] = field(default_factory=list)
     failures: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # examples, by cause
     labels: Coverage = field(default_factory=Coverage)
+    doubted: list[dict[str, Any]] = field(default_factory=list)  # examples of tables with doubts
     unavailable: list[str] = field(default_factory=list)  # examples of what left a unit unfinished
 
     def add(self, other: Tally) -> Tally:
@@ -30,6 +32,7 @@ class Tally:
         for cause, rows in other.failures.items():
             rows = sorted(self.failures.get(cause, []) + rows, key=lambda row: row["doc_id"])
             self.failures[cause] = rows[:FAILURES_KEPT]
+        self.doubted = sorted(self.doubted + other.doubted, key=lambda row: row["table_id"])[:DOUBTED_KEPT]
         self.labels.merge(other.labels)
         self.unavailable = sorted(self.unavailable + other.unavailable)[:FAILURES_KEPT]
         return self
@@ -44,9 +47,17 @@ class Tally:
             "slowest": self.slowest,
             "failures": self.failures,
             "labels": self.labels.to_json(),
+            "doubted": self.doubted,
         }
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Tally:
         labels = Coverage.from_json(data["labels"])
-        return cls(Counter(data["counts"]), data["seconds"], data["slowest"], data["failures"], labels)
+        return cls(
+            Counter(data["counts"]),
+            data["seconds"],
+            data["slowest"],
+            data["failures"],
+            labels,
+            data["doubted"],
+        )

@@ -7,6 +7,8 @@ import zlib
 from typing import NamedTuple
 
 from tablemill.archives.documents import ARCHIVE_NAME
+from tablemill.core.errors import Reason
+from tablemill.text.urls import public
 
 UNIT_BYTES = 256 * 2**20
 MIN_WEIGHT = 2**15  # opening a file costs about as much as reading this much of one
@@ -22,14 +24,13 @@ class Input(NamedTuple):
     length: int | None = None
     size: int | None = None
     version: str = ""  # empty until it has been looked up
-    missing: str = ""  # why there is nothing to read, as the look-up found
-    unavailable: str = ""  # why the look-up failed
+    fault: Reason | None = None  # why the look-up found nothing to read
     charset: str | None = None
     url: str | None = None
 
     def identity(self) -> tuple[object, ...]:
         """What a fingerprint covers. Not `url`, as a redirect may lead to a new signed address each time."""
-        return self[:-1]
+        return public(self.uri), *self[1:-1]
 
 
 def weight(item: Input) -> int:
@@ -48,7 +49,7 @@ class Unit(NamedTuple):
 
     @classmethod
     def of(cls, inputs: list[Input]) -> Unit:
-        rows = sorted(map(tuple, inputs), key=lambda row: row[:2])
+        rows = sorted(map(tuple, inputs), key=lambda row: (public(row[0]), row[1]))
         return cls(sum(map(weight, inputs)), zlib.compress(pickle.dumps(rows), 1))
 
     def inputs(self) -> list[Input]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import apache_beam as beam
 import pyarrow as pa
 import pyarrow.parquet as pq
+from apache_beam.transforms.window import GlobalWindows
 
 from schemas.arrow import SCHEMAS
 from schemas.rows import Rows
@@ -26,36 +27,81 @@ class Result(NamedTuple):
     tally: Tally
 
 
-class WriteParquet(beam.DoFn):
-    """Stages a unit's three files, and publishes them and then its marker when its last batch has come.
+class _Part(NamedTuple):
+    """Consecutive batches of a unit that one writer could not commit."""
 
-    A unit is one element upstream and the steps between are fused, so its batches come in order, together.
+    number: int  # of the first
+    rows: list[tuple[str, pa.RecordBatch]]  # with their tables' names
+    tally: Tally
+    outcome: str
+
+
+class WriteParquet(beam.PTransform):
+    """Batches to one Result for each unit, whose files are then in place.
+
+    Where the steps before it are fused, a unit's batches come together and in order, and only its Result is
+    shuffled. No runner promises that, so any other batches are shuffled too, and written afterwards.
     """
 
+    def __init__(self, folder: OutputFolder) -> None:
+        super().__init__()
+        self._folder = folder
+
+    def expand(self, batches: beam.PCollection) -> beam.PCollection:
+        return (
+            batches
+            | "WriteInOrder" >> beam.ParDo(_WriteInOrder(self._folder)).with_output_types(tuple[str, Any])
+            | "ByUnit" >> beam.GroupByKey()
+            | "WriteTheRest" >> beam.MapTuple(_write_the_rest, self._folder)
+        )
+
+
+class _WriteInOrder(beam.DoFn):
     def __init__(self, folder: OutputFolder) -> None:
         self._folder = folder
 
     def start_bundle(self) -> None:
         self._open: _UnitWriter | None = None
+        self._due = 0  # the number of the open unit's next batch
 
     def process(self, batch: Any) -> Iterator[Any]:
-        step = batch.step
+        unit, number, _, outcome = batch.step
         _show(batch)
-        if step.outcome == REUSED:
-            yield Result(step.unit, REUSED, batch.tally)
+        if outcome == REUSED:
+            yield unit, Result(unit, REUSED, batch.tally)
             return
-        writer = self._open = self._open or _UnitWriter(self._folder, step.unit)
-        writer.add(batch)
-        if step.outcome:
-            self._open = None
-            yield writer.finish(step.outcome)
+        if number == 0 and not self._open:
+            self._open, self._due = _UnitWriter(self._folder, unit), 0
+        if not self._open or (self._open.unit, self._due) != (unit, number):
+            yield unit, _Part(number, list(_named_rows(batch.content)), batch.tally, outcome)
+            return
+        self._open.add(_named_rows(batch.content), batch.tally)
+        self._due += 1
+        if outcome:
+            writer, self._open = self._open, None
+            yield unit, writer.finish(outcome)
 
-    def finish_bundle(self) -> None:
+    def finish_bundle(self) -> Iterator[Any]:
         if self._open:
-            raise RuntimeError(_NOT_FUSED)
+            yield GlobalWindows.windowed_value((self._open.unit, self._open.taken_back()))
 
 
-_NOT_FUSED = "this runner split or reordered the batches of a work unit, so its output cannot be committed"
+def _write_the_rest(unit: str, items: Any, folder: OutputFolder) -> Any:
+    parts = list(items)
+    if isinstance(parts[0], Result):
+        return parts[0]
+    parts.sort(key=lambda part: part.number)
+    writer = _UnitWriter(folder, unit)
+    for each in parts:
+        writer.add(each.rows, each.tally)
+    return writer.finish(parts[-1].outcome)
+
+
+def _named_rows(content: list[Rows]) -> Iterator[tuple[str, pa.RecordBatch]]:
+    for rows in content:
+        yield "documents", rows.documents
+        yield "tables", rows.tables
+        yield from (("cells", cells) for cells in rows.cells())
 
 
 def _show(batch: Batch[Any]) -> None:
@@ -66,23 +112,29 @@ def _show(batch: Batch[Any]) -> None:
 
 
 class _UnitWriter:
+    """Stages a unit's three files, and at the end publishes them and then its marker."""
+
     def __init__(self, folder: OutputFolder, unit: str) -> None:
-        self._folder, self._unit = folder, unit
+        self._folder, self.unit = folder, unit
         self._files = {table: _ParquetFile(folder, schema) for table, schema in SCHEMAS.items()}
-        self._batch_count = 0
         self._tally = Tally()
 
-    def add(self, batch: Batch[list[Rows]]) -> None:
-        if batch.step is None or batch.step[:2] != (self._unit, self._batch_count):
-            raise RuntimeError(_NOT_FUSED)
+    def add(self, rows: Iterable[tuple[str, pa.RecordBatch]], tally: Tally) -> None:
         started = time.thread_time()
-        for rows in batch.content:
-            self._files["documents"].add(rows.documents)
-            self._files["tables"].add(rows.tables)
-            for cells in rows.cells():
-                self._files["cells"].add(cells)
-        self._batch_count += 1
-        self._tally.add(batch.tally).spend("write", time.thread_time() - started)
+        for table, some in rows:
+            self._files[table].add(some)
+        self._tally.add(tally).spend("write", time.thread_time() - started)
+
+    def taken_back(self) -> _Part:
+        """All that was added, for another writer to finish."""
+        rows = []
+        for table, file in self._files.items():
+            file.close()
+            with file.staged:
+                rows += [
+                    (table, some) for some in pq.read_table(file.staged, schema=SCHEMAS[table]).to_batches()
+                ]
+        return _Part(0, rows, self._tally, "")
 
     def finish(self, outcome: str) -> Result:
         started = time.thread_time()
@@ -91,14 +143,14 @@ class _UnitWriter:
         if outcome == ABANDONED:
             for file in self._files.values():
                 file.staged.close()
-            return Result(self._unit, outcome, Tally(unavailable=self._tally.unavailable))
-        self._folder.delete(marker(self._unit))  # an earlier one must not vouch for a mix of old and new
+            return Result(self.unit, outcome, Tally(unavailable=self._tally.unavailable))
+        self._folder.delete(marker(self.unit))  # an earlier one must not vouch for a mix of old and new
         for table, file in self._files.items():
             self._tally.counts[f"output_bytes/{table}"] += file.staged.tell()
-            self._folder.publish(file.staged, part(table, self._unit))
+            self._folder.publish(file.staged, part(table, self.unit))
         self._tally.spend("write", time.thread_time() - started)
-        self._folder.write_json(marker(self._unit), {"final": outcome == READ, **self._tally.to_dict()})
-        return Result(self._unit, outcome, self._tally)
+        self._folder.write_json(marker(self.unit), {"final": outcome == READ, **self._tally.to_dict()})
+        return Result(self.unit, outcome, self._tally)
 
 
 class _ParquetFile:

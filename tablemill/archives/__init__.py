@@ -1,4 +1,4 @@
-"""The documents in a file: the file itself, or the records of a WARC or ARC archive, gzipped or not."""
+"""The documents in a file: the file itself, the records of a WARC or ARC archive, or a ZIP's members."""
 
 from tablemill.archives.documents import Document, PassedOver, read_documents
 

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
+from tablemill.archives import zips
 from tablemill.archives.records import MAX_LINE_BYTES, Gap, Record, is_archive, read_records
-from tablemill.archives.responses import declared_charset, decode_body, parse_response
+from tablemill.archives.responses import decode_body, parse_response
 from tablemill.archives.stream import Damage, Seekable, Unpacked
 from tablemill.core.errors import DocumentError, Reason
-from tablemill.core.formats import HEAD_BYTES, sniff
+from tablemill.core.formats import HEAD_BYTES, ZIP_MAGIC, sniff
 from tablemill.core.limits import MAX_DOCUMENT_BYTES, check_size
+from tablemill.text.decoding import declared_charset
+from tablemill.text.urls import public
 
 # Enough for any HTTP head, and the start of the body after it.
 LOOK_BYTES = 2**17
@@ -41,6 +46,11 @@ class Document:
     loss: Reason | None = None  # why `data` is not the whole of it
     failure: DocumentError | None = None  # why there is no `data`
 
+    def __post_init__(self) -> None:
+        """Ids, rows, messages and links are all made from these two, so here they lose their secrets."""
+        object.__setattr__(self, "uri", public(self.uri))
+        object.__setattr__(self, "url", self.url and public(self.url))
+
 
 class PassedOver(NamedTuple):
     """An archive record that can hold no table."""
@@ -48,19 +58,83 @@ class PassedOver(NamedTuple):
     kind: str
 
 
-def read_documents(file: Seekable, uri: str, start: int = 0) -> Iterator[Document | PassedOver]:
-    """Everything in `file`, which begins `start` bytes into `uri`. Only a fault of `file` itself raises."""
-    stream, is_records = _open(file, uri)
-    itself = Document(uri, archive_offset=start or None)
+Items = Iterator[Document | PassedOver]
+
+
+def read_documents(
+    file: Seekable, uri: str, start: int = 0, url: str | None = None, charset: str | None = None
+) -> Items:
+    """Everything in `file`, which begins `start` bytes into `uri`. Only a fault of `file` itself raises.
+
+    `url` and `charset` are what the server said, for a file on the web.
+    """
+    itself = Document(uri, url=url, charset=charset, archive_offset=start or None)
+    return _numbered(_contents(file, itself, zips.Allowance()))
+
+
+def _contents(file: Seekable, itself: Document, allowance: zips.Allowance) -> Items:
+    stream, is_records = _open(file, itself.uri)
     if not is_records:
-        yield _whole_file(stream, itself)
+        if _is_zip(stream.peek(HEAD_BYTES)):
+            yield from _members(stream.pieces(sys.maxsize), itself, allowance)
+        else:
+            yield _whole_file(stream, itself)
         return
     has_documents = False
-    for item in _numbered(_archive(stream, uri, start)):
+    for item in _archive(stream, itself.uri, itself.archive_offset or 0):
         has_documents = has_documents or isinstance(item, Document)
-        yield item
+        if isinstance(item, Document) and _is_zip(item.data):
+            yield from _members([memoryview(item.data)], replace(item, data=b""), allowance)
+        else:
+            yield item
     if not has_documents:  # such as a WET file, given by mistake
         yield replace(itself, failure=DocumentError("unsupported", "none of its records can hold a table"))
+
+
+def _is_worth_reading(head: bytes) -> bool:
+    """Of a crawl's images, too few are tables to pay for OCR."""
+    return sniff(head) not in (None, "image")
+
+
+def _is_zip(head: bytes) -> bool:
+    """Office files are ZIPs too, but they have a reader."""
+    return head.startswith(ZIP_MAGIC) and sniff(head) is None
+
+
+def _members(pieces: Iterable[memoryview], archive: Document, allowance: zips.Allowance) -> Items:
+    """A member is named by its path after the archive's address: in a crawl, the address that was fetched."""
+    is_crawled = archive.archive_offset is not None and archive.url is not None
+    try:
+        for name, content in zips.members(pieces, allowance):
+            uri = archive.uri if is_crawled else f"{archive.uri}/{name}"
+            url = f"{archive.url}/{name}" if is_crawled else None
+            member = replace(archive, uri=uri, url=url, charset=None, loss=None)
+            for item in _member(content, member, allowance):
+                is_other = (
+                    is_crawled
+                    and isinstance(item, Document)
+                    and item.data
+                    and not _is_worth_reading(item.data)
+                )
+                yield PassedOver("other_content") if is_other else item
+    except DocumentError as error:
+        yield replace(archive, failure=DocumentError(*(archive.loss or error.reason)))
+    except Damage:
+        yield replace(archive, failure=DocumentError("corrupt", "its gzip stream is damaged"))
+
+
+def _member(content: IO[bytes] | DocumentError, member: Document, allowance: zips.Allowance) -> Items:
+    if isinstance(content, DocumentError):
+        yield replace(member, failure=content)
+        return
+    try:
+        with content:
+            for item in _contents(content, member, allowance):
+                if isinstance(item, Document):  # a gzip file is larger than its ZIP says
+                    allowance.spend(max(len(item.data) - content.tell(), 0))
+                yield item
+    except zips.DAMAGE:
+        yield replace(member, failure=zips.damaged_member())
 
 
 def _open(file: Seekable, uri: str) -> tuple[Unpacked, bool]:
@@ -131,7 +205,7 @@ def _examine(record: Record, uri: str, start: int) -> Document | PassedOver:
     head = decode_body(body, response.encodings, HEAD_BYTES)[0][:HEAD_BYTES]
     if _CODE_TYPE.search(response.content_type) and not _DOCUMENT_START.match(head):
         return PassedOver("script_or_style")
-    if record.url.startswith(("dns:", "metadata:")) or sniff(head) in (None, "image"):
+    if record.url.startswith(("dns:", "metadata:")) or not (_is_worth_reading(head) or _is_zip(head)):
         return PassedOver("other_content")
 
     data, sound, failure = b"", True, None
@@ -162,11 +236,14 @@ def _moment(text: str) -> datetime | None:
         return None
 
 
-def _numbered(items: Iterator[Document | PassedOver]) -> Iterator[Document | PassedOver]:
-    offset, sequence = None, 0
+def _numbered(items: Items) -> Items:
+    """Tells apart the documents that share a place, as two members of one name do."""
+    offset, seen = None, Counter[str]()
     for item in items:
         if isinstance(item, Document):
-            sequence = sequence + 1 if item.archive_offset == offset else 0
-            offset = item.archive_offset
+            if item.archive_offset != offset and item.uri in seen:
+                del seen[item.uri]
+            offset, sequence = item.archive_offset, seen[item.uri]
+            seen[item.uri] += 1
             item = replace(item, sequence=sequence) if sequence else item
         yield item

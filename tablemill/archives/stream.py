@@ -11,7 +11,7 @@ GZIP_MAGIC = b"\x1f\x8b\x08"
 READ_BYTES = 2**16
 PIECE_BYTES = 2**20  # the most that is inflated at a time, whatever the ratio
 
-_InflateError = cast(type[Exception], zlib_ng.error)  # its stub has the wrong type
+InflateError = cast(type[Exception], zlib_ng.error)  # its stub has the wrong type
 
 
 class Seekable(Protocol):
@@ -98,7 +98,7 @@ class Unpacked:
     def _inflate(self, inflater: zlib_ng._Decompress) -> None:
         try:
             self._piece = inflater.decompress(self._input, PIECE_BYTES)
-        except _InflateError as error:
+        except InflateError as error:
             self._find_next_member()
             raise Damage from error
         if inflater.eof:

@@ -10,6 +10,7 @@ import click
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.version import VERSION
+from tablemill.text.urls import without_secrets
 
 
 class _Commands(click.Group):
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on it
         except (TablemillError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(without_secrets(str(error))) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from tablemill.api import load_model
+from tablemill.engine import Engine, load_model
 from tablemill.export.display import printable
-from tablemill.extraction import Extraction, Extractor
+from tablemill.extraction import Extraction
 from tablemill.readers.typed_options import read_options
 from tablemill.workers.child import Child, Limits
 
@@ -54,10 +54,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def extractor(options: dict[str, Any], keep_rejected: bool) -> Iterator[Extractor]:
+def engine_for(options: dict[str, Any], keep_rejected: bool) -> Iterator[Engine]:
     with closing(Child(PATIENT)) as child:
         child.start()
-        yield Extractor(child, load_model(options["model"]), read_options(options, keep_rejected))
+        yield Engine(load_model(options["model"]), read_options(options, keep_rejected), child)
 
 
 def tell(extraction: Extraction, advice: str = "") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tablemill.api import load_model
+from tablemill.engine import load_model
 from tablemill.evaluation import Comparison, Score, evaluate
 from tablemill.labels.examples import find_examples
 

@@ -6,13 +6,13 @@ import io
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tablemill.cli._reading import extractor, reading_options, tell
+from tablemill.cli._reading import engine_for, reading_options, tell
 from tablemill.export import check_not_input, replacing
 from tablemill.export.display import counted, facts, printable
 from tablemill.export.terminal import table_lines
@@ -62,8 +62,9 @@ def command(sources: tuple[str, ...], output: Path | None, numbers: tuple[int, .
     if output:
         check_not_input(output, [*sources, options["model"]])
     failures: list[str] = []
-    with extractor(options, options["keep_rejected"]) as reader:
-        tables = _chosen(reader.locations(sources), numbers, failures)
+    with engine_for(options, options["keep_rejected"]) as engine:
+        extractions = chain.from_iterable(map(engine.extract, sources))
+        tables = _chosen(extractions, numbers, failures)
         if format:
             _write(list(tables), output, format, options["long"])
         else:
@@ -99,7 +100,7 @@ def _chosen(
 
 def _advice(extraction: Extraction) -> str:
     reading, options = extraction.reading, extraction.options
-    if extraction.failure.startswith("locked") and extraction.is_pdf:
+    if extraction.failure and extraction.failure.cause == "locked" and extraction.is_pdf:
         return "give its password with --password"
     if reading.format not in ("", "pdf") and (
         options.pages or options.area or options.first_row or options.last_row

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tablemill.cli._reading import extractor, reading_options, tell
+from tablemill.cli._reading import engine_for, reading_options, tell
 from tablemill.export import check_not_input, replacing
 from tablemill.export.display import counted
 from tablemill.views.inspection import inspection_page
@@ -34,13 +34,14 @@ def command(sources: tuple[str, ...], output: Path, **options: Any) -> None:
       tablemill inspect report.pdf --pages 12-14 --output page.html
     """
     check_not_input(output, [*sources, options["model"]])
-    with extractor(options, keep_rejected=True) as reader:
-        extractions = list(reader.locations(sources))
+    with engine_for(options, keep_rejected=True) as engine:
+        assert engine.child
+        extractions = [extraction for source in sources for extraction in engine.extract(source)]
         for extraction in extractions:
             tell(extraction)
         if all(extraction.failure for extraction in extractions):
             sys.exit(1)
-        page = inspection_page(extractions, reader.child)
+        page = inspection_page(extractions, engine.child)
     with replacing(output) as file:
         file.write(page.encode())
     tables = [found for extraction in extractions for found in extraction.tables]

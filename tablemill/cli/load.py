@@ -7,6 +7,7 @@ import re
 import click
 
 from schemas.bigquery import VIEW
+from tablemill.core.errors import needs_extra
 from tablemill.storage import absolute
 from transforms.folder import OutputFolder
 
@@ -23,17 +24,19 @@ _DATASET = re.compile(r"(?:[a-z0-9.-]+:)?[a-z][a-z0-9-]*\.\w{1,1024}", re.ASCII)
 def command(run_dir: str, dataset: str, location: str | None) -> None:
     """Load a finished run into BigQuery.
 
-    The rows replace those that the same run loaded before, and other runs' rows stay.
+    The rows replace those that the same run loaded before, and other runs' rows stay. The project needs
+    billing, since BigQuery's free sandbox cannot replace rows.
 
     \b
       tablemill load gs://bucket/tables --dataset my-project.web_tables
     """
     if not _DATASET.fullmatch(dataset):
         raise click.BadParameter("it must have the form PROJECT.DATASET", param_hint="--dataset")
+    with needs_extra("`load`", "gcp"):
+        from pipeline.bigquery import load  # the client is slow to import
+
     folder = OutputFolder(absolute(run_dir))
     metrics = folder.finished_metrics()
-
-    from pipeline.bigquery import load  # the client is slow to import
 
     for table, count in load(folder, metrics, dataset, location).items():
         click.echo(f"{count:>15,} rows in {dataset}.{table}")

@@ -15,16 +15,17 @@ from pipeline.job import Job, Sources
 from pipeline.manifests import is_manifest
 from pipeline.ownership import check_folder, claim_folder, locked
 from pipeline.planning import plan_units
-from pipeline.runners import core_count, is_local_runner, local_children, runner_name
+from pipeline.runners import is_local_runner, local_children, runner_name
 from schemas.rows import stable_id
 from tablemill.cli._reading import locale_option
-from tablemill.core.errors import TablemillError
 from tablemill.core.limits import MAX_MEMORY_MIB, MAX_SECONDS
 from tablemill.core.reading import ReadOptions
-from tablemill.labels import LabelModel
-from tablemill.storage import Missing, absolute, storage
+from tablemill.engine import load_model
+from tablemill.storage import absolute
 from tablemill.text.locales import check_locale
+from tablemill.text.urls import public
 from tablemill.workers.child import Limits
+from tablemill.workers.system import core_count
 from transforms.batch import Settings
 from transforms.folder import OutputFolder
 from transforms.unit import UNIT_BYTES
@@ -91,7 +92,7 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
     """
     started = time.monotonic()
     inputs, beam_arguments = _split(arguments)
-    model_json = _read_model(options["model"])
+    model_json = load_model(options["model"]).to_json()
     local = is_local_runner(runner_name(beam_arguments))
     if options["workers"] and not local:
         raise click.UsageError("--workers is for local runs. Dataflow has --max_num_workers.")
@@ -137,16 +138,6 @@ def _split(arguments: tuple[str, ...]) -> tuple[list[str], list[str]]:
     return inputs, beam_arguments
 
 
-def _read_model(location: str | None) -> str:
-    if location is None:
-        return LabelModel().to_json()
-    uri = absolute(location)
-    try:
-        return LabelModel.from_json(storage(uri).read(uri), location).to_json()
-    except Missing as error:
-        raise TablemillError(f"cannot read the model {error}") from error
-
-
 def _job(inputs: list[str], model_json: str, children: int, options: dict[str, Any]) -> Job:
     manifests = {*options["manifest"], *filter(is_manifest, inputs)}
     sources = Sources(
@@ -166,7 +157,7 @@ def _job(inputs: list[str], model_json: str, children: int, options: dict[str, A
     return Job(
         sources,
         OutputFolder(absolute(options["output"])),
-        options["model"] and absolute(options["model"]),
+        options["model"] and public(absolute(options["model"])),
         model_id,
         settings,
         int(options["unit_size"] * 2**20),

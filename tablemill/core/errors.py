@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from typing import NamedTuple
 
@@ -69,3 +70,29 @@ class MissingExtraError(TablemillError):
     def __str__(self) -> str:
         what, extra = self.args
         return f"{what} needs the extra `{extra}`: in tablemill's folder, run pip install '.[{extra}]'"
+
+
+@contextmanager
+def needs_extra(what: str, extra: str) -> Iterator[None]:
+    """Around the imports of an extra's libraries."""
+    try:
+        yield
+    except ImportError as error:
+        raise MissingExtraError(what, extra) from error
+
+
+def explained(error: Exception) -> TablemillError:
+    """What an exception that escaped a reader means. Readers report a document's own faults themselves."""
+    if isinstance(error, DocumentError):
+        return DocumentError(*error.reason)  # without the frames that hold the document
+    if isinstance(error, MissingExtraError):
+        return DocumentError("unsupported", str(error))
+    if isinstance(error, TablemillError):
+        return error
+    if isinstance(error, ModuleNotFoundError | FileNotFoundError):
+        return TablemillError(f"tablemill is not fully installed: {error}")
+    if isinstance(error, RecursionError):
+        return DocumentError("too_large", "it is nested too deeply")
+    return DocumentError(
+        "crashed", f"a fault in tablemill, please report it ({type(error).__name__}: {error})"
+    )

@@ -37,7 +37,9 @@ def as_months(whens: list[When | None]) -> list[When | None]:
     if not (any(when.may_be_month for when in given) and any(when.end.month for when in given)):
         return whens
     return [
-        When(Point(when.start.year, when.end.year % 100)) if when and when.may_be_month and when.start else when
+        When(Point(when.start.year, when.end.year % 100))
+        if when and when.may_be_month and when.start
+        else when
         for when in whens
     ]
 
@@ -58,7 +60,9 @@ def _take_dates(figures: Figures, whens: list[When | None]) -> set[int]:
     """A label that is a whole date has been read already, with all that its column says of day and month."""
     table = figures.table
     dates = table.values.dates
-    cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0][::-1]  # the leftmost has the last word
+    cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0][
+        ::-1
+    ]  # the leftmost has the last word
     days, paths = dates[cells].tolist(), table.row_paths.of_cell[cells].tolist()
     of_day = {day: When(Point(day.year, day.month, day.day), is_bare=True) for day in set(days)}
     for path, day in zip(paths, days, strict=True):
@@ -69,7 +73,9 @@ def _take_dates(figures: Figures, whens: list[When | None]) -> set[int]:
 def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
     """A period that is a section or the corner of a later head holds until the next such."""
     table, grid = figures.table, figures.table.grid
-    cells = ((table.roles == SECTION) | ((table.roles == CORNER) & (grid.rows > figures.rows[0]))).nonzero()[0]
+    cells = ((table.roles == SECTION) | ((table.roles == CORNER) & (grid.rows > figures.rows[0]))).nonzero()[
+        0
+    ]
     headings = [
         (grid.rows.item(cell), when)
         for cell in cells.tolist()

@@ -226,7 +226,13 @@ def _resolve(figure: Figure, whole: Whole) -> tuple[int, str | None]:
         return power, None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     currency = figure.sign.currency or (measure.unit if measure and measure.is_money else None)
-    if not currency and power and not kind and not own and (figure.is_summed or all(measure not in layer for layer in figure.row.layers)):
+    if (
+        not currency
+        and power
+        and not kind
+        and not own
+        and (figure.is_summed or all(measure not in layer for layer in figure.row.layers))
+    ):
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return power, _settled(currency, layers)
@@ -344,7 +350,13 @@ def _under(
         return UNSURE  # "(€)" under "€ million"
     if kind == SHARES:
         is_apart = is_of_money and SHARES not in meant
-        return 0 if (whole.has_millions and is_apart) or (figure.size == HUGE and power > 3) else UNSURE if is_apart else power
+        return (
+            0
+            if (whole.has_millions and is_apart) or (figure.size == HUGE and power > 3)
+            else UNSURE
+            if is_apart
+            else power
+        )
     if kind == COUNT:
         return 0 if is_of_money else UNSURE if whole.has_money else power
     if kind == RATIO:

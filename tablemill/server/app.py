@@ -15,9 +15,10 @@ from markupsafe import Markup
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, UnprocessableEntity
 
 from tablemill.core.errors import TablemillError
+from tablemill.engine import Engine
 from tablemill.export.display import printable
 from tablemill.export.writers import FORMATS, MEDIA_TYPES, write
-from tablemill.extraction import Extraction, Extractor, Found
+from tablemill.extraction import Extraction, Found
 from tablemill.readers.typed_options import read_options
 from tablemill.server.examples import Examples
 from tablemill.server.guards import refuse_strangers, restrict
@@ -171,13 +172,13 @@ def _sent_files() -> list[tuple[str, bytes]]:
 
 
 def _read(files: Iterable[tuple[str, bytes]], asked: Mapping[str, str], keep_rejected: bool) -> Upload:
-    extractor = Extractor(_state().child, _state().examples.model(), read_options(asked, keep_rejected))
+    engine = Engine(_state().examples.model(), read_options(asked, keep_rejected), _state().child)
 
     def extractions() -> Iterator[Extraction]:
         for name, data in files:
-            yield from extractor.file(io.BytesIO(data), name)
+            yield from engine.extract_file(io.BytesIO(data), name)
 
-    return Upload.gather(extractions(), extractor.model)
+    return Upload.gather(extractions(), engine.model)
 
 
 def _flag(asked: Mapping[str, str], name: str) -> bool:

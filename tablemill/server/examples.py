@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from tablemill.api import load_model
 from tablemill.core.errors import TablemillError
 from tablemill.core.table import Table
+from tablemill.engine import load_model
 from tablemill.export import replacing
 from tablemill.export.display import counted
 from tablemill.extraction import Extraction

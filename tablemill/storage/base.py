@@ -7,15 +7,41 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
-from tablemill.core.errors import TablemillError
+from tablemill.core.errors import Reason, TablemillError
+from tablemill.text.urls import public, without_secrets
 
 
-class Missing(TablemillError):
-    """The file is not there, or not for us. Trying again would not help."""
+class StorageError(TablemillError):
+    cause: str
+
+    def __init__(self, uri: str, detail: str) -> None:
+        super().__init__(public(uri), without_secrets(detail))
+        self.uri, self.detail = self.args
+
+    def __str__(self) -> str:
+        return f"{self.uri}: {self.detail}"
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.cause, self.detail)
 
 
-class Unavailable(TablemillError):
+class Missing(StorageError):
+    """The file is not there. Trying again would not help."""
+
+    cause = "missing"
+
+
+class Refused(Missing):
+    """The file may well be there, but it is not for us. Trying again would not help."""
+
+    cause = "refused"
+
+
+class Unavailable(StorageError):
     """The storage failed, retries included. That says nothing about the file."""
+
+    cause = "unavailable"
 
 
 class Entry(NamedTuple):

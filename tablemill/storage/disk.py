@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
+import shutil
 import stat
 import sys
 import time
@@ -13,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from tablemill.core.errors import TablemillError
-from tablemill.storage.base import Entry, Missing, Storage, Unavailable
+from tablemill.storage.base import Entry, Missing, Refused, Storage, Unavailable
 
 CHUNK_BYTES = 2**18
 RETRY_PAUSES = (0.1, 1.0, 5.0)  # seconds; a network mount can fail for a moment
@@ -27,9 +29,9 @@ class Disk(Storage):
         except OSError as error:
             raise _fault(uri, error) from error
         if not stat.S_ISREG(status.st_mode):
-            raise Missing(f"{uri}: not a regular file")
+            raise Missing(uri, "not a regular file")
         if not os.access(uri, os.R_OK):
-            raise Missing(f"{uri}: {os.strerror(errno.EACCES)}")
+            raise Refused(uri, f"{os.strerror(errno.EACCES)}")
         return Entry(uri, status.st_size, str(status.st_mtime_ns))
 
     def stream(self, uri: str, start: int, end: int | None) -> Iterator[bytes]:
@@ -55,11 +57,11 @@ class Disk(Storage):
             if (real := os.path.realpath(path)) in above:
                 continue
             with os.scandir(path) as children:
-                for child in children:
-                    if not os.path.isdir(child.path):
-                        yield self._listed(child.path)
-                    elif enter(child.path):
-                        pending.append((child.path, above | {real}))
+                for child in (f"{path.rstrip('/')}/{each.name}" for each in children):
+                    if not os.path.isdir(child):
+                        yield self._listed(child)
+                    elif enter(child):
+                        pending.append((child, above | {real}))
 
     def _listed(self, path: str) -> Entry:
         try:
@@ -70,7 +72,7 @@ class Disk(Storage):
     def stage(self, folder: str) -> IO[bytes]:
         try:
             os.makedirs(folder, exist_ok=True)
-            return open(f"{folder}/{uuid.uuid4().hex}.tmp", "wb")
+            return open(f"{folder}/{uuid.uuid4().hex}.tmp", "w+b")
         except OSError as error:
             raise TablemillError(f"cannot write to {error.filename}: {error.strerror}") from error
 
@@ -79,6 +81,8 @@ class Disk(Storage):
             staged.flush()
             os.fsync(staged)  # or a power cut could leave the name without the content
         os.makedirs(os.path.dirname(uri), exist_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(uri, staged.name)  # a private file stays private
         os.replace(staged.name, uri)
 
     def delete(self, uri: str) -> None:
@@ -86,4 +90,5 @@ class Disk(Storage):
 
 
 def _fault(uri: str, error: OSError) -> TablemillError:
-    return (Missing if error.errno in _LASTING else Unavailable)(f"{uri}: {error.strerror}")
+    kind = Refused if error.errno == errno.EACCES else Missing if error.errno in _LASTING else Unavailable
+    return kind(uri, f"{error.strerror}")

@@ -45,7 +45,7 @@ class CloudStorage(Storage):
     def stat(self, uri: str) -> Entry:
         blob = self._blob(uri)
         if not blob.name:
-            raise Missing(f"{uri}: not an object")
+            raise Missing(uri, "not an object")
         with _faults(uri):
             blob.reload(retry=RETRY)
         return Entry(uri, blob.size, str(blob.generation))
@@ -91,7 +91,7 @@ class CloudStorage(Storage):
         try:
             return self._client.bucket(bucket).blob(name)
         except (ValueError, IndexError) as error:
-            raise Missing(f"{uri}: not the name of a bucket") from error
+            raise Missing(uri, "not the name of a bucket") from error
 
 
 @contextlib.contextmanager
@@ -100,6 +100,6 @@ def _faults(uri: str) -> Iterator[None]:
     try:
         yield
     except NotFound as error:
-        raise Missing(f"{uri}: no such bucket or object") from error
+        raise Missing(uri, "no such bucket or object") from error
     except _FAULTS as error:
-        raise Unavailable(f"{uri}: {' '.join(str(error).split())}") from error
+        raise Unavailable(uri, f"{' '.join(str(error).split())}") from error

@@ -11,16 +11,18 @@ from collections.abc import Iterator
 import requests
 import urllib3
 
-from tablemill.archives.responses import declared_charset
 from tablemill.core.version import VERSION
-from tablemill.storage.base import Entry, Missing, Storage, Unavailable
+from tablemill.storage.base import Entry, Missing, Refused, Storage, Unavailable
+from tablemill.text.decoding import declared_charset
 
 TIMEOUT_SECONDS = (15, 60)  # to connect, and between bytes
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 16, 30)  # seconds; Common Crawl answers 503 for a while when it is busy
+IMPATIENT_RETRIES = 3
 MAX_RETRY_AFTER_SECONDS = 120
 CHUNK_BYTES = 2**18
 
-_PASSING_STATUSES = {408, 425, 429}  # and every 5xx
+_PASSING_STATUSES = {403, 408, 425, 429}  # and every 5xx. Common Crawl limits the rate with 403.
+_GONE_STATUSES = {404, 410}
 _PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, urllib3.exceptions.HTTPError)
 
 
@@ -32,26 +34,31 @@ class _Busy(Exception):
 
 
 class _Retries:
-    def __init__(self, uri: str) -> None:
-        self._uri, self._pauses = uri, list(RETRY_PAUSES)
+    def __init__(self, uri: str, patient: bool) -> None:
+        self._uri, self._tries = uri, 0
+        self._pauses = RETRY_PAUSES if patient else RETRY_PAUSES[:IMPATIENT_RETRIES]
 
     def wait(self, error: Exception) -> None:
-        if not self._pauses:
+        self._tries += 1
+        if self._tries > len(self._pauses):
             cause = error if isinstance(error, _Busy) else type(error).__name__
-            raise Unavailable(f"{self._uri}: {cause}, after {len(RETRY_PAUSES) + 1} tries") from error
+            raise Unavailable(self._uri, f"{cause}, after {self._tries} tries") from None
         # The jitter keeps workers that failed together from coming back together.
-        time.sleep(max(self._pauses.pop(0) * random.uniform(0.5, 1), getattr(error, "pause", 0)))
+        time.sleep(max(self._pauses[self._tries - 1] * random.uniform(0.5, 1), getattr(error, "pause", 0)))
 
 
 class Web(Storage):
-    def __init__(self) -> None:
+    """No error keeps the client's own, which would spell out the address with its secrets."""
+
+    def __init__(self, patient: bool) -> None:
+        self._patient = patient
         self._session = requests.Session()
         # Offsets count the bytes of the file itself, so the server must not compress it on the way.
         self._session.headers.update({"User-Agent": f"tablemill/{VERSION}", "Accept-Encoding": "identity"})
 
     def stat(self, uri: str) -> Entry:
         """By asking for one byte, since signed addresses and many servers refuse HEAD."""
-        retries = _Retries(uri)
+        retries = _Retries(uri, self._patient)
         while True:
             try:
                 with self._get(uri, 0, 1) as response:
@@ -65,7 +72,7 @@ class Web(Storage):
                 retries.wait(error)
 
     def stream(self, uri: str, start: int, end: int | None) -> Iterator[bytes]:
-        retries = _Retries(uri)
+        retries = _Retries(uri, self._patient)
         first: tuple[int | None, str] | None = None
         while end is None or start < end:
             before = start
@@ -75,31 +82,31 @@ class Web(Storage):
                         return
                     seen = _size(response), _version(response)
                     if first not in (None, seen):
-                        raise Unavailable(f"{uri}: it changed while it was being read")
+                        raise Unavailable(uri, "it changed while it was being read")
                     for chunk in _body(response, start, end):
                         first = seen
                         start += len(chunk)
                         yield chunk
                 return
             except (_Busy, *_PASSING_ERRORS) as error:
-                retries = _Retries(uri) if start > before else retries
+                retries = _Retries(uri, self._patient) if start > before else retries
                 retries.wait(error)
 
     def _get(self, uri: str, start: int, end: int | None) -> requests.Response:
         headers = {"Range": f"bytes={start}-{end - 1 if end else ''}"} if start or end else {}
         try:
             response = self._session.get(uri, headers=headers, timeout=TIMEOUT_SECONDS, stream=True)
-        except (ValueError, requests.TooManyRedirects) as error:
-            raise Missing(f"{uri}: {error}") from error
+        except ValueError:
+            raise Refused(uri, "not a valid address") from None
+        except requests.TooManyRedirects:
+            raise Refused(uri, "too many redirects") from None
         status = response.status_code
         if status < 300 or status == 416:
             return response
         response.close()
-        raise (
-            _Busy(response)
-            if status >= 500 or status in _PASSING_STATUSES
-            else Missing(f"{uri}: HTTP {status}")
-        )
+        if status >= 500 or status in _PASSING_STATUSES:
+            raise _Busy(response)
+        raise (Missing if status in _GONE_STATUSES else Refused)(uri, f"HTTP {status}")
 
 
 def _body(response: requests.Response, start: int, end: int | None) -> Iterator[bytes]:

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+import re
+from contextlib import suppress
 
-# The codecs that browsers use for multi-byte labels. They reject other encodings' bytes, so they go first.
-_MULTI_BYTE = {
-    "shift_jis": "cp932", "gbk": "gb18030", "gb18030": "gb18030", "euc_kr": "cp949", "big5": "big5hkscs",
-    "euc_jp": "euc_jp", "iso2022_jp": "iso2022_jp",
-}  # fmt: skip
+from resiliparse.parse.encoding import detect_encoding
+from w3lib.encoding import html_to_unicode
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""")
+
+
+def declared_charset(content_type: str) -> str | None:
+    charset = _CHARSET.search(content_type.lower())
+    return charset[1] if charset else None
 
 
 def decode(data: bytes, charset: str | None = None, *, is_html: bool = False) -> str:
-    """`charset` is the server's word. Valid UTF-8 beats a single-byte label, which is often stale."""
-    stated = map_encoding_to_html5(charset or "", fallback_utf8=False)
-    label = stated or detect_encoding(data, from_html_meta=is_html) or "utf-8"
-    return str(bytes_to_str(data, _MULTI_BYTE.get(label, "utf-8"), "replace", ["utf-8", label]))
+    """As in a browser, a byte order mark outranks the server's `charset`, and a bad byte costs itself."""
+    # A saved page is often UTF-8 under its old label. Escapes mark ISO-2022, which would pass for UTF-8.
+    if b"\x1b" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    label = charset or detect_encoding(data, from_html_meta=is_html)
+    return html_to_unicode(f"text/html; charset={label}", data)[1]

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from tablemill.archives import Document
 from tablemill.core.errors import DocumentError
-from tablemill.core.reading import ReadOptions, Source
+from tablemill.core.reading import ReadOptions
+from tablemill.engine import read_in
 from tablemill.extraction import Extraction
 from tablemill.views.templates import render
 from tablemill.workers.child import Child
@@ -30,9 +32,8 @@ def figure_html(child: Child, extraction: Extraction, page: int) -> Markup:
     """Drawing a page runs the same native code as reading it, so that too is done in the child."""
     options = extraction.options
     try:
-        picture, image = child.read(
-            _look, extraction.source, replace(options, pages=(range(page, page + 1),))
-        )
+        document = Document(extraction.name, extraction.source.data)
+        picture, image = read_in(child, _look, document, replace(options, pages=(range(page, page + 1),)))
     except DocumentError as error:
         return Markup('<p class="reason">Page {} cannot be drawn ({})</p>').format(page, str(error))
     words = [
@@ -79,12 +80,12 @@ def _view(picture: PagePicture) -> str:
     return f"{left:g} {top:g} {width:g} {max(bottoms) + MARGIN - top:g}"
 
 
-def _look(source: Source, options: ReadOptions) -> tuple[PagePicture, bytes]:
+def _look(document: Document, options: ReadOptions) -> tuple[PagePicture, bytes]:
     from tablemill.readers.pages.picture import page_image, page_pictures
 
-    (picture,) = page_pictures(source.data, options)
+    (picture,) = page_pictures(document.data, options)
     try:
-        return picture, page_image(source.data, picture.number, options.password)
+        return picture, page_image(document.data, picture.number, options.password)
     except DocumentError:  # the other reader can read a page that PDFium cannot draw
         return picture, b""
 

@@ -61,7 +61,7 @@ class _Site(Handler):
         site = self.server
         site.requests[self.path] += 1
         if site.requests[self.path] <= site.busy.get(self.path, 0):
-            return self.reply(503)
+            return self.reply(site.status)
         if (data := site.files.get(self.path)) is None:
             return self.reply(404)
         headers = {"ETag": f'"{hash(data)}"', "Content-Type": "text/html; charset=KOI8-R"}
@@ -74,8 +74,8 @@ class _Site(Handler):
 
 
 def web_site():
-    """Serves `files` as KOI8-R. It answers 503 `busy[path]` times, and hangs up after `cut` bytes."""
-    return serving(_Site, files={}, busy={}, cut=None, ranges=True, requests=Counter())
+    """Serves `files` as KOI8-R. It answers `status` `busy[path]` times, and hangs up after `cut` bytes."""
+    return serving(_Site, files={}, busy={}, status=503, cut=None, ranges=True, requests=Counter())
 
 
 class _FlakyStorage(RequestHandler, Handler):
@@ -130,12 +130,21 @@ def dataflow():
 def to_duckdb(sql):
     """DuckDB has no clustering or descriptions, and does not need the project and dataset."""
     sql = re.sub(r'OPTIONS \(description = ".*?"\)|CLUSTER BY .*', "", sql)
+    sql = re.sub(
+        r"(ALTER TABLE \S+)([^;]+)", lambda m: m[1] + m[2].replace(",\n", f";{m[1]}"), sql
+    )  # one at a time
     return ";".join(sqlglot.transpile(re.sub(r"`[\w-]+\.\w+\.(\w+)`", r"`\1`", sql), "bigquery", "duckdb"))
 
 
 class _BigQuery(Handler):
     def do_GET(self):
         name = urlsplit(self.path).path.rpartition("/")[2]
+        if "/tables/" in self.path:
+            fields = [
+                {"name": column, "type": "STRING"} for column in self.server.database.table(name).columns
+            ]
+            reference = {"projectId": "project", "datasetId": "web", "tableId": name}
+            return self.reply(200, {"tableReference": reference, "schema": {"fields": fields}})
         if "/datasets/" in self.path:
             return self.reply(200, self.server.dataset) if self.server.dataset else self.reply(404, {})
         job = self.server.jobs[name]
@@ -161,6 +170,12 @@ class _BigQuery(Handler):
                 request, [blob.download_as_bytes() for blob in self.server.bucket.list_blobs(prefix=prefix)]
             )
         query = request["configuration"]["query"]
+        if not self.server.billing and "DELETE" in query["query"]:
+            refusal = {
+                "reason": "billingNotEnabled",
+                "message": "Billing has not been enabled for this project.",
+            }
+            return self.reply(403, {"error": refusal | {"errors": [refusal]}})
         sql = to_duckdb(query["query"])
         for parameter in query.get("queryParameters", []):
             sql = sql.replace(f"${parameter['name']}", repr(parameter["parameterValue"]["value"]))
@@ -184,7 +199,7 @@ class _BigQuery(Handler):
 
 def bigquery():
     """Enough of the REST interface for a load. The SQL that it is sent runs in DuckDB."""
-    return serving(_BigQuery, HTTPServer, database=duckdb.connect(), dataset=None, jobs={})
+    return serving(_BigQuery, HTTPServer, database=duckdb.connect(), dataset=None, billing=True, jobs={})
 
 
 def run_dataflow(cloud, service, scratch, *arguments):

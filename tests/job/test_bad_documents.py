@@ -26,7 +26,7 @@ def test_each_fault_of_a_parser_is_one_row_with_its_cause(tmp_path, out, monkeyp
         "SEGFAULT": "crashed: its parser died (Segmentation fault)",
         "SPIN": "too_slow: it took more than 3 seconds",
         "HOARD": "too_large: it needs more than 700 MiB of memory",
-        "RAISE": "crashed: KeyError: 'a bug'",
+        "RAISE": "crashed: a fault in tablemill, please report it (KeyError: 'a bug')",
     }
     assert [found[name]["table_count"] for name in ("0.html", "CHATTER", "second reader.pdf")] == [1, 1, 2]
     assert metrics(out)["documents"]["by_cause"] == {"crashed": 2, "too_large": 1, "too_slow": 1}

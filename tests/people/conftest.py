@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tablemill import LabelModel
 from tablemill.cli import main
 from tablemill.core.reading import ReadOptions
-from tablemill.extraction import Extractor
+from tablemill.engine import Engine
 from tablemill.server.app import State, create_app
 from tablemill.server.examples import Examples
 from tablemill.workers.child import Child
@@ -41,8 +41,8 @@ def child():
 @pytest.fixture(scope="session")
 def read(child):
     """A document's bytes as the commands read them, without starting a process each time."""
-    extractor = Extractor(child, LabelModel(), ReadOptions(keep_rejected=True))
-    return lambda data, name="document": next(extractor.file(io.BytesIO(data), name))
+    engine = Engine(LabelModel(), ReadOptions(keep_rejected=True), child)
+    return lambda data, name="document": next(engine.extract_file(io.BytesIO(data), name))
 
 
 @pytest.fixture
