@@ -13,8 +13,9 @@ from pipeline.job import Job
 from schemas.arrow import SCHEMAS
 from tablemill.core.errors import TablemillError
 from tablemill.storage import is_local
+from tablemill.storage.disk import narrow_mode
 from tablemill.text.urls import without_secrets
-from transforms.folder import CLAIM, LOCK, STAGING, SUCCESS, SUMMARIES, OutputFolder, is_own
+from transforms.folder import CLAIM, LOCK, STAGING, SUCCESS, SUMMARIES, UNMATCHED_LABELS, OutputFolder, is_own
 
 _ADVICE = "choose another --output, or pass --overwrite"
 
@@ -38,12 +39,14 @@ def claim_folder(job: Job, overwrite: bool) -> None:
     """Mark the folder as this job's, and as unfinished."""
     folder = job.folder
     folder.stage().close()  # so that a folder that cannot be written to fails before anything is deleted
+    for name in (*SUMMARIES, UNMATCHED_LABELS) if is_local(folder.uri) else ():
+        narrow_mode(folder.path(CLAIM), folder.path(name))
     for name in SUMMARIES:
         folder.delete(name)
     folder.delete_draft()
     if overwrite:
         for name in list(folder.names()):
-            if is_own(name) or _is_among_the_parquet(name):
+            if (is_own(name) and name != CLAIM) or _is_among_the_parquet(name):
                 folder.delete(name)
     folder.write_json(CLAIM, {"inputs": job.sources.names(), "model_file": job.model_uri, **job.recipe()})
 

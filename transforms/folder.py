@@ -13,7 +13,8 @@ from typing import IO, Any
 
 from schemas.arrow import SCHEMAS
 from tablemill.core.errors import TablemillError
-from tablemill.storage import Missing, Storage, storage
+from tablemill.storage import Missing, Storage, is_local, storage
+from tablemill.storage.disk import narrow_mode
 
 FORMAT_VERSION = 1
 
@@ -78,6 +79,9 @@ class OutputFolder:
         return self._storage.stage(self.path(STAGING))
 
     def publish(self, staged: IO[bytes], name: str) -> None:
+        """No more people may read it than may read the claim, so private results stay private."""
+        if is_local(self.uri):
+            narrow_mode(staged.name, self.path(CLAIM))
         self._storage.publish(staged, self.path(name))
 
     def write(self, name: str, data: bytes) -> None:

@@ -49,7 +49,7 @@ class Unit(NamedTuple):
 
     @classmethod
     def of(cls, inputs: list[Input]) -> Unit:
-        rows = sorted(map(tuple, inputs), key=lambda row: (public(row[0]), row[1]))
+        rows = [tuple(item) for item in sorted(inputs, key=lambda item: (public(item.uri), item.offset))]
         return cls(sum(map(weight, inputs)), zlib.compress(pickle.dumps(rows), 1))
 
     def inputs(self) -> list[Input]:

@@ -52,7 +52,7 @@ class WriteParquet(beam.PTransform):
             batches
             | "WriteInOrder" >> beam.ParDo(_WriteInOrder(self._folder)).with_output_types(tuple[str, Any])
             | "ByUnit" >> beam.GroupByKey()
-            | "WriteTheRest" >> beam.MapTuple(_write_the_rest, self._folder)
+            | "WriteTheRest" >> beam.Map(_write_the_rest, self._folder)
         )
 
 
@@ -86,8 +86,8 @@ class _WriteInOrder(beam.DoFn):
             yield GlobalWindows.windowed_value((self._open.unit, self._open.taken_back()))
 
 
-def _write_the_rest(unit: str, items: Any, folder: OutputFolder) -> Any:
-    parts = list(items)
+def _write_the_rest(group: Any, folder: OutputFolder) -> Any:
+    unit, parts = group[0], list(group[1])
     if isinstance(parts[0], Result):
         return parts[0]
     parts.sort(key=lambda part: part.number)

@@ -92,3 +92,9 @@ class Disk(Storage):
 def _fault(uri: str, error: OSError) -> TablemillError:
     kind = Refused if error.errno == errno.EACCES else Missing if error.errno in _LASTING else Unavailable
     return kind(uri, f"{error.strerror}")
+
+
+def narrow_mode(path: str, model: str) -> None:
+    """Take from a file the permissions that the group and others lack on `model`, if both are there."""
+    with contextlib.suppress(OSError):
+        os.chmod(path, os.stat(path).st_mode & (os.stat(model).st_mode | stat.S_IRWXU))

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import random
 import zlib
 
@@ -12,7 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samples.make import warc_record
+from tablemill import extract
 from tablemill.archives import Document, PassedOver, read_documents
+from tablemill.archives.responses import decode_body
 from tests.job.helpers import members, page
 
 
@@ -105,7 +108,7 @@ def test_a_record_that_the_crawler_cut_is_partial():
         b"WARC-Date", b"WARC-Truncated: length\r\nWARC-Date"
     )
     (document,) = read(record)
-    assert document.data == page(1) and document.loss.startswith("truncated")
+    assert document.data == page(1) and document.loss.cause == "truncated"
 
 
 def test_a_compressed_body_is_refused_at_the_size_limit(monkeypatch):
@@ -158,3 +161,45 @@ def test_junk_between_plain_records_is_one_row():
 def test_any_bytes_give_rows_with_distinct_identities(parts):
     found = [item for item in read(b"".join(parts)) if isinstance(item, Document)]
     assert found and len({(item.archive_offset, item.sequence) for item in found}) == len(found)
+
+
+BIG = page(1, "x" * 6000)
+CHUNKED = "200 OK\r\nTransfer-Encoding: chunked"
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ("100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK", BIG),
+        (CHUNKED, b"%x\r\n%s\r\n" % (len(BIG), BIG)),
+        (CHUNKED, b"%x;a=b\r\n%s" % (len(BIG), BIG)),
+        ("200 OK\r\nContent-Encoding: gzip", gzip.compress(BIG) + b"\n<!-- cached -->"),
+        ("200 OK\r\nContent-Encoding: gzip", gzip.compress(BIG[:100]) + gzip.compress(BIG[100:])),
+    ],
+    ids=["1xx heads", "no final chunk", "no end of chunk", "bytes after gzip", "two gzip members"],
+)
+def test_a_response_stored_loosely_is_whole(head, body):
+    assert whole(read(warc_record("http://a.example/", body, head))) == [BIG]
+
+
+@given(sizes=st.lists(st.integers(1, 900), min_size=1, max_size=6), kept=st.integers(1, 900))
+def test_chunks_that_break_off_give_every_byte_before_the_break(sizes, kept):
+    ends = list(itertools.accumulate(sizes, initial=0))
+    body = b"".join(b"%x\r\n%s\r\n" % (b - a, BIG[a:b]) for a, b in itertools.pairwise(ends))
+    body += b"ffff\r\n" + BIG[ends[-1] :][:kept]
+    decoded = decode_body(body, ["chunked"], 10**6)
+    assert decoded == (BIG[: ends[-1] + kept], False)
+
+
+@pytest.mark.parametrize(
+    ("charset", "body"),
+    [
+        ("windows-1251", page(1).replace(b"Corfe", "Пермь".encode("cp1251")) + b"<!--\x98-->"),
+        ("utf-8", b"<!--\xff-->" + page(1).replace(b"Corfe", "Пермь".encode())),
+        ("utf-8", page(1).decode().replace("Corfe", "Пермь").encode("utf-16")),
+    ],
+    ids=["a stray byte", "one in UTF-8", "a byte order mark"],
+)
+def test_text_survives_a_stray_byte_and_a_wrong_header(charset, body):
+    record = warc_record("http://a.example/", body, f"200 OK\r\nContent-Type: text/html; charset={charset}")
+    assert "Пермь" in extract(gzip.compress(record))[0].grid.texts

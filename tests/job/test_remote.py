@@ -187,3 +187,9 @@ def test_run_dataflow_stages_the_package_and_submits(cloud, tmp_path):
     for folder in ("tablemill", "schemas", "transforms", "pipeline"):
         files = [path for path in (ROOT / folder).rglob("*.*") if "__pycache__" not in path.parts]
         assert {str(path.relative_to(ROOT)) for path in files} <= names
+
+
+def test_a_project_without_billing_is_told_so_before_anything_is_uploaded(warehouse, samples_run):
+    warehouse.billing = False
+    assert "needs a project with billing" in refusal("load", samples_run, "--dataset", "project.web")
+    assert not warehouse.jobs

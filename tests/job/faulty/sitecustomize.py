@@ -18,7 +18,7 @@ def read(source, options):
     if b"SLEEP" in source.data:
         time.sleep(10**6)
     if b"HOARD" in source.data:
-        return [bytearray(2**26) for _ in range(1000)]
+        return [b"x" * 2**26 for _ in range(100)]
     if b"RAISE" in source.data:
         raise KeyError("a bug")
     if b"CHATTER" in source.data:
