@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 
 import numpy as np
@@ -15,7 +15,7 @@ from tablemill.core.reading import Reading
 from tablemill.core.table import Facts, Paths, Role, Table, Values
 from tablemill.facts import add_facts
 from tablemill.labels import LabelModel
-from tablemill.labels.naming import name_labels
+from tablemill.labels.naming import Axis, Contents, name_labels
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
@@ -84,9 +84,8 @@ def _title(layout: Layout, structure: Structure) -> str:
 def _table(layout: Layout, structure: Structure, values: Values, model: LabelModel) -> Table:
     grid = layout.grid
     naming = name_labels(
-        structure.row_paths,
-        structure.column_paths,
-        partial(_contents, layout, structure),
+        Axis(structure.row_paths, _row_contents(structure)),
+        Axis(structure.column_paths, partial(_contents, layout, structure)),
         model.index,
         layout.width,
     )
@@ -107,6 +106,11 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         unmatched=naming.unmatched,
         disputes=naming.disputes,
     )
+
+
+def _row_contents(structure: Structure) -> Contents:
+    filled = cache(lambda: set(structure.row_of_cell[structure.roles == _DATA].tolist()))
+    return lambda path: "values" if path in filled() else "nothing"
 
 
 def _contents(layout: Layout, structure: Structure, path: int) -> str:

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from math import sqrt
 
-from tablemill.labels.label import Label
+from tablemill.core.table import LabelPath
+from tablemill.labels.label import LONGEST_LABEL, Label, split_path
+from tablemill.labels.meaning import Meanings, Name
 from tablemill.labels.outlines import Outline, Outlines
-from tablemill.labels.similarity import FIRM, Wording, own_words, similarity, synonyms, wording
-from tablemill.labels.wording import same_word, spelling_key, words_of
+from tablemill.labels.phrases import phrase
+from tablemill.labels.similarity import FIRM, Wording, content_words, core_of, similarity, wording
+from tablemill.labels.wording import spelling_key, words_of
 
 Match = tuple[float, Label]
 
 COSINE_OF_A_LABEL = 0.45  # Tengli, Yang and Ma's
 # A common word is in thousands of variants. The shortest are nearest to it; the rest have rarer words too.
 MOST_VARIANTS_A_WORD = 32
-LONGEST_LABEL = 300  # characters
 MOST_TYPES_TRIED = 4  # near matches are costly, so a table is compared closely with only so many types
-SMALL_MODEL = 500  # labels
 
 
 class Names:
@@ -27,53 +28,48 @@ class Names:
 
     def __init__(self, labels: list[Label]) -> None:
         self.labels = labels
-        self.matches = lru_cache(maxsize=2**12)(self._matches)
-        self._known_like = lru_cache(maxsize=2**12)(self._find_known_like)
+        self.numbers = {label: number for number, label in enumerate(labels)}
+        self._spelt = lru_cache(maxsize=2**12)(self._find_spelt)
 
     @cached_property
-    def _variants(self) -> dict[str, list[tuple[Wording, frozenset[str], Label]]]:
-        """By each word and spelling key that leads to them."""
+    def meanings(self) -> Meanings:
+        return Meanings(self.labels)
+
+    @cached_property
+    def _variants(self) -> dict[str, list[tuple[Wording, list[Wording], Label]]]:
+        """Each with the parents that it needs, by the spelling keys and initials that lead to it."""
         found = defaultdict(list)
         for label in self.labels:
-            variants = list(dict.fromkeys(map(wording, label.spellings)))
-            own = frozenset(word for variant in variants for word in own_words(variant))
-            for variant in variants:
-                for word in {variant.key, variant.core_key, *variant.words}:
-                    found[word].append((variant, own, label))
-        return {
-            word: sorted(held, key=lambda entry: len(entry[0].words))[:MOST_VARIANTS_A_WORD]
-            for word, held in found.items()
-        }
-
-    @cached_property
-    def _words_by_initial(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
-        for label in self.labels:
-            for word in {word for spelling in label.spellings for word in words_of(spelling)}:
-                found[word[0]].add(word)
+            # The sign may be part of a label, as in "Age > 65".
+            for path in dict.fromkeys(p for text in label.spellings for p in ((text,), split_path(text))):
+                *parents, variant = map(wording, path)
+                for lead in {lead for form in variant[:2] for lead in (form.key, form.initials)}:
+                    found[lead].append((variant, parents, label))
         return found
 
-    def _find_known_like(self, word: str) -> list[str]:
-        return [
-            *synonyms(word),
-            *(known for known in self._words_by_initial.get(word[0], ()) if same_word(word, known)),
-        ]
+    def matches(self, text: str, parents: LabelPath = ()) -> list[Match]:
+        """Every name that the text is a spelling of, under those parents; the best first."""
+        best: dict[Label, float] = {}
+        for score, needed, label in self._spelt(text):
+            if not needed or (score >= FIRM and _is_under(parents, needed)):
+                # The longer path says more, so it outranks any spelling of a shorter one.
+                best[label] = max(best.get(label, 0.0), len(needed) + score)
+        return sorted(((s, label) for label, s in best.items()), key=lambda m: (-m[0], m[1].canonical))
 
-    def _matches(self, text: str) -> list[Match]:
-        """Every name that the text could take, the best first."""
+    def _find_spelt(self, text: str) -> list[tuple[float, list[Wording], Label]]:
         if len(text) > LONGEST_LABEL:
             return []
         label = wording(text)
-        leads = {
-            label.key,
-            label.core_key,
-            *(known for word in label.words for known in self._known_like(word)),
-        }
-        best: dict[Label, float] = {}
-        for variant, own, name in {entry for lead in leads for entry in self._variants.get(lead, ())}:
-            best[name] = max(best.get(name, 0.0), similarity(label, variant, own))
-        found = [(round(score, 3), name) for name, score in best.items() if score > 0]
-        return sorted(found, key=lambda match: (-match[0], match[1].canonical))
+        leads = {lead for form in label if form.key for lead in (form.key, form.initials)}
+        if label.core.words[-1:] == ("name",):
+            leads.add("".join(label.core.words[:-1]))
+        return [
+            (score, parents, name)
+            for lead in leads
+            for variant, parents, name in self._variants.get(lead, ())
+            if (score := similarity(label, variant))
+            and (score > FIRM or not label.aside.key or not Name(name).contradicts(phrase(text)))
+        ]
 
     def resembles(self, text: str) -> bool:
         """By the cosine between its vector of terms and a variant's."""
@@ -87,22 +83,32 @@ class Names:
     @cached_property
     def _term_vectors(self) -> dict[str, list[frozenset[str]]]:
         found = defaultdict(list)
-        for terms in dict.fromkeys(_terms(text) for label in self.labels for text in label.spellings):
+        for terms in dict.fromkeys(_terms(text) for label in self.labels for text in label.last_labels):
             for term in terms:
                 found[term].append(terms)
         return {term: sorted(held, key=len)[:MOST_VARIANTS_A_WORD] for term, held in found.items()}
 
 
+def _is_under(parents: LabelPath, needed: list[Wording]) -> bool:
+    """Other labels may stand between."""
+    above = (wording(text[:LONGEST_LABEL]) for text in parents)
+    return all(any(similarity(parent, wanted) >= FIRM for parent in above) for wanted in needed)
+
+
 class Index:
-    def __init__(self, labels: list[Label], outlines: list[Outline]) -> None:
+    def __init__(self, labels: list[Label], outlines: Sequence[Outline] = ()) -> None:
         self.labels = labels
         self.parents = Outlines(outlines).parents
         self._by_key: dict[tuple[str, str], list[Label]] = defaultdict(list)
+        self._by_sketch: dict[tuple[str, str], set[str]] = defaultdict(set)
         grouped = defaultdict(list)
         for label in labels:
             grouped[label.table_type, label.direction].append(label)
-            for key in set(map(spelling_key, label.spellings)):
+            texts = {*label.spellings, *label.last_labels}
+            for key in set(map(spelling_key, texts)):
                 self._by_key[label.direction, key].append(label)
+            for text in texts if label.table_type else ():
+                self._by_sketch[label.direction, _sketch(text)].add(label.table_type)
         self.names = {group: Names(held) for group, held in grouped.items()}
         self.table_types = sorted({table_type for table_type, _ in grouped} - {""})
         self.directions = {direction for _, direction in grouped}
@@ -115,40 +121,32 @@ class Index:
         """Whether a row's label is known as a "section" or as a "row"."""
         axes = {label.axis for label in self.exact("row", text)}
         if not axes:
-            matches = (names.matches(text) for names in self._with_sections)
+            matches = (self.names[t, "row"].matches(text) for t in self.likely_types([("row", text)]))
             axes = {found[0][1].axis for found in matches if found and found[0][0] >= FIRM}
         return axes.pop() if len(axes) == 1 else None
 
-    @cached_property
-    def _with_sections(self) -> list[Names]:
-        typed = [names for (table_type, _), names in self.names.items() if table_type]
-        return [names for names in typed if any(label.axis == "section" for label in names.labels)][
-            :MOST_TYPES_TRIED
-        ]
-
-    def likely_types(self, labels: Iterable[tuple[str, str]], fewest: int) -> list[str]:
-        """The types worth a close look, for labels given by direction and text.
-
-        Of a large model, those are the few with most exact matches, and `fewest` at least.
-        """
-        if len(self.table_types) <= MOST_TYPES_TRIED and len(self.labels) <= SMALL_MODEL:
-            return self.table_types
-        hits = Counter(
-            [label.table_type for direction, text in labels for label in self.exact(direction, text)]
-        )
-        ranked = sorted(
-            (-count, table_type) for table_type, count in hits.items() if table_type and count >= fewest
-        )
-        return [table_type for _, table_type in ranked[:MOST_TYPES_TRIED]]
+    def likely_types(self, labels: Iterable[tuple[str, str]]) -> dict[str, int]:
+        """The few types worth a close look, for labels given by direction and text; and their near hits."""
+        hits: Counter[str] = Counter()
+        for direction, text in labels:
+            if len(text) <= LONGEST_LABEL and (types := self._by_sketch.get((direction, _sketch(text)))):
+                hits.update(types)
+        return dict(sorted(hits.items(), key=lambda hit: (-hit[1], hit[0]))[:MOST_TYPES_TRIED])
 
     def holds_labels(self, direction: str, texts: list[str]) -> bool:
         """Whether half of a line's cells, and two at least, resemble the labels of one table type."""
         if direction not in self.directions:
             return False
         cells = set(texts) - {""}
-        types = ["", *self.likely_types(((direction, text) for text in cells), fewest=1)]
+        types = ["", *self.likely_types((direction, text) for text in cells)]
         candidates = (names for table_type in types if (names := self.names.get((table_type, direction))))
         return any(sum(map(names.resembles, cells)) >= max(2, len(cells) / 2) for names in candidates)
+
+
+@lru_cache(maxsize=2**16)
+def _sketch(text: str) -> str:
+    """How its words begin, in any order: cheap, and the same for nearly all respellings."""
+    return " ".join(sorted([word[:3] for word in content_words(core_of(text))])) or text
 
 
 def _terms(text: str) -> frozenset[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tablemill.core.table import Dispute, LabelPath
 from tablemill.labels.index import Index, Match, Names
 from tablemill.labels.label import Label
+from tablemill.labels.scorer import Entry, match_by_meaning
 from tablemill.labels.similarity import ALIAS, EXACT, FIRM
 from tablemill.labels.wording import spelling_key, words_of
 
@@ -17,19 +18,16 @@ from tablemill.labels.wording import spelling_key, words_of
 SHARE_OF_THE_TYPE = 0.4
 # ...or, as a part of a long table does, has enough names and few labels besides.
 SHARE_OF_THE_TABLE, FEWEST_NAMES_OF_A_PART = 0.75, 4
+VOUCHED_FOR = 2  # matches by meaning that count towards the type, for each match by spelling
 ROWS_THAT_TELL_THE_TYPE = 200
-# One word more makes another thing of a short row label: "Guinea" and "Equatorial Guinea".
-FEWEST_WORDS_OF_A_LOOSE_ROW = 4
 
-_TYPES_IN_A_NAME = {
-    "date": "date",
-    **dict.fromkeys(("amount", "price", "cost", "quantity", "count"), "number"),
-}
-# What a column may not hold. Whole numbers suit any name, since codes and serial dates are written so.
-_CONTRADICTS = {"date": ("text", "decimal"), "number": ("text", "date"), "text": ("date", "decimal")}
-
-# What the column with the given path index holds: "text", "date", "integer", "decimal", "mixed" or "nothing".
+# What the row or column with the given path index holds, in the terms of Entry.holds.
 Contents = Callable[[int], str]
+
+
+class Axis(NamedTuple):
+    paths: list[LabelPath]  # the first is empty
+    contents: Contents
 
 
 @dataclass(slots=True)
@@ -41,49 +39,51 @@ class Naming:
     disputes: list[Dispute] = field(default_factory=list)
 
 
+class _Fit(NamedTuple):
+    """One axis of a table, named by one type."""
+
+    named: list[LabelPath]
+    scores: dict[Label, float]  # of each name's best match
+    disputes: list[Dispute]
+
+
 class _Claim(NamedTuple):
     merit: tuple[float, ...]
-    place: int  # a path's index
-    text: str
-    label: Label
-    holds: str
+    place: int  # an entry's
+    entry: Entry
+    match: Match
 
 
-def name_labels(
-    rows: list[LabelPath], columns: list[LabelPath], contents: Contents, index: Index, width: int
-) -> Naming:
+def name_labels(rows: Axis, columns: Axis, index: Index, width: int) -> Naming:
     """After the empty path, `columns` has `width` paths for each of the table's heads."""
-    table_type = _table_type(rows, columns, index)
-    naming = Naming(
-        table_type, _any_table_names("row", rows, index), _any_table_names("column", columns, index)
-    )
-    if table_type is None:
-        return naming
-    if names := index.names.get((table_type, "column")):
-        own_names = _name_columns(columns, width, names, contents, naming.disputes)
-        naming.columns = _prefer(own_names, naming.columns)
-        naming.unmatched += [
-            ("column", path[-1])
-            for place, (path, named) in enumerate(zip(columns, naming.columns, strict=True))
-            if path and not named[-1] and contents(place) != "nothing"
+    axes = {"row": rows, "column": columns}
+    named = {direction: _any_table_names(direction, axis.paths, index) for direction, axis in axes.items()}
+    table_type, fits = _best_type(axes, index, width) if index.table_types else (None, {})
+    unmatched = []
+    for direction, fit in fits.items():
+        paths, contents = axes[direction]
+        named[direction] = _prefer(fit.named, named[direction])
+        unmatched += [
+            (direction, path[-1])
+            for place, (path, names) in enumerate(zip(paths, named[direction], strict=True))
+            if path and not names[-1] and (direction == "row" or contents(place) != "nothing")
         ]
-    if names := index.names.get((table_type, "row")):
-        naming.rows = _prefer(_name_rows(rows, names), naming.rows)
-        unnamed = (path[-1] for path, named in zip(rows, naming.rows, strict=True) if path and not named[-1])
-        naming.unmatched += [("row", text) for text in dict.fromkeys(unnamed)]
-    return naming
+    disputes = [dispute for fit in fits.values() for dispute in fit.disputes]
+    return Naming(table_type, named["row"], named["column"], list(dict.fromkeys(unmatched)), disputes)
 
 
 def _any_table_names(direction: str, paths: list[LabelPath], index: Index) -> list[LabelPath]:
     """With no table type to vouch for a near match, only the same spelling counts."""
-    if ("", direction) not in index.names:
+    names = index.names.get(("", direction))
+    if not names:
         blanks = [("",) * length for length in range(max(map(len, paths)) + 1)]
         return [blanks[len(path)] for path in paths]
-    names = {
-        text: next((label.canonical for label in index.exact(direction, text) if not label.table_type), "")
-        for text in {text for path in paths for text in path}
-    }
-    return [tuple([names[text] for text in path]) for path in paths]
+
+    def name(text: str, parents: LabelPath) -> str:
+        found = names.matches(text, parents) if index.exact(direction, text) else []
+        return found[0][1].canonical if found and found[0][0] >= EXACT else ""
+
+    return [tuple([name(text, path[:level]) for level, text in enumerate(path)]) for path in paths]
 
 
 def _prefer(paths: list[LabelPath], others: list[LabelPath]) -> list[LabelPath]:
@@ -93,39 +93,48 @@ def _prefer(paths: list[LabelPath], others: list[LabelPath]) -> list[LabelPath]:
     ]
 
 
-def _table_type(rows: list[LabelPath], columns: list[LabelPath], index: Index) -> str | None:
-    if not index.table_types:
-        return None
+def _best_type(axes: dict[str, Axis], index: Index, width: int) -> tuple[str | None, dict[str, _Fit]]:
+    """The type that the labels match best, and then lack fewest names of. A tie gives none."""
     texts = {
-        "row": {text for path in rows[:ROWS_THAT_TELL_THE_TYPE] for text in path}
-        if "row" in index.directions
-        else set(),
-        "column": {text for path in columns for text in path},
+        direction: {text for path in axes[direction].paths[:most] for text in path}
+        for direction, most in (("column", None), ("row", ROWS_THAT_TELL_THE_TYPE))
+        if direction in index.directions
     }
-    labels = ((direction, text) for direction, held in texts.items() for text in held)
-    likely = index.likely_types(labels, fewest=max(2, len(texts["column"]) // 4))
-    fits = {table_type: _fit(table_type, texts, index) for table_type in likely}
-    ranked = sorted(fits, key=fits.__getitem__, reverse=True)
-    if not ranked or not fits[ranked[0]][0] or (len(ranked) > 1 and fits[ranked[0]] == fits[ranked[1]]):
-        return None
-    return ranked[0]
+    ranked = []
+    likely = index.likely_types((direction, text) for direction, held in texts.items() for text in held)
+    for table_type, hits in likely.items():
+        own = {d: names for d in texts if (names := index.names.get((table_type, d)))}
+        needed = {d: _names_needed(len(names.labels), len(texts[d])) for d, names in own.items()}
+        if 2 * hits < max(likely.values()) or not any(
+            (1 + VOUCHED_FOR) * _spelt_names(axes[d].paths, own[d]) >= needed[d] for d in own
+        ):
+            continue
+        fits = {
+            d: _name_rows(axes[d], names) if d == "row" else _name_columns(axes[d], names, width)
+            for d, names in own.items()
+        }
+        scores = [min(score, EXACT) for fit in fits.values() for score in fit.scores.values()]
+        missing = sum(len(names.labels) for names in own.values()) - len(scores)
+        if not missing or any(_vouched(fits[d]) >= max(needed[d], 2) for d in own):
+            ranked.append(((round(sum(scores), 3), -missing), table_type, fits))
+    ranked.sort(key=lambda item: item[0], reverse=True)
+    if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+        return None, {}
+    return ranked[0][1:]
 
 
-def _fit(table_type: str, texts: dict[str, set[str]], index: Index) -> tuple[float, int]:
-    """How well the table's labels match (0 if too few do), and then how few of the type's are missing."""
-    total, missing, enough = 0.0, 0, False
-    for direction, held in texts.items():
-        if names := index.names.get((table_type, direction)):
-            best = sorted(
-                (found[0] for text in held if (found := names.matches(text))), key=lambda match: match[0]
-            )
-            scores = {label: score for score, label in best}
-            firm = sum(score >= FIRM for score in scores.values())
-            count = firm + min(len(scores) - firm, firm)  # each firm match vouches for one loose one
-            total, missing = total + sum(scores.values()), missing + len(names.labels) - len(scores)
-            enough |= count >= max(SHARE_OF_THE_TYPE * len(names.labels), 2)
-            enough |= count >= max(SHARE_OF_THE_TABLE * len(held), FEWEST_NAMES_OF_A_PART)
-    return round(total, 3) if enough or (total >= FIRM and not missing) else 0.0, -missing
+def _names_needed(names: int, labels: int) -> float:
+    return min(SHARE_OF_THE_TYPE * names, max(SHARE_OF_THE_TABLE * labels, FEWEST_NAMES_OF_A_PART))
+
+
+def _spelt_names(paths: list[LabelPath], names: Names) -> int:
+    placed = {(text, path[:n]) for path in paths[:ROWS_THAT_TELL_THE_TYPE] for n, text in enumerate(path)}
+    return len({found[0][1] for label in placed if (found := names.matches(*label))})
+
+
+def _vouched(fit: _Fit) -> int:
+    firm = sum(score >= FIRM for score in fit.scores.values())
+    return min(len(fit.scores), (1 + VOUCHED_FOR) * firm)
 
 
 def _clear_best(matches: list[Match]) -> Match | None:
@@ -139,96 +148,117 @@ def _clear_best(matches: list[Match]) -> Match | None:
     return None
 
 
-def _name_rows(paths: list[LabelPath], names: Names) -> list[LabelPath]:
-    """Rows may share a name, but a loose match takes only a name that no other row has or wants."""
-    best = {
-        text: match
-        for text in {text for path in paths for text in path}
-        if (match := _clear_best(names.matches(text)))
-    }
-    wanted = Counter(label for _, label in best.values())
-    named = {
-        text: label.canonical
-        for text, (score, label) in best.items()
-        if score >= FIRM
-        or (wanted[label] == 1 and (score >= ALIAS or len(words_of(text)) >= FEWEST_WORDS_OF_A_LOOSE_ROW))
-    }
-    return [tuple(named.get(text, "") for text in path) for path in paths]
+def spelt_matches(entries: list[Entry], names: Names) -> list[Match | None]:
+    """A label that is spelt as one name does not fall back on another if its values contradict that."""
+    spelt = []
+    for entry in entries:
+        found = names.matches(entry.text, entry.parents)
+        best = [match for match in found if match[0] == found[0][0]]
+        suitable = [match for match in best if match[1].suits(entry.holds) >= 0]
+        spelt.append(_clear_best(suitable))
+    return spelt
 
 
-def _name_columns(
-    paths: list[LabelPath], width: int, names: Names, contents: Contents, disputes: list[Dispute]
-) -> list[LabelPath]:
-    """Among the columns under one heading, each name goes to the one with the best claim."""
-    claims: dict[tuple[int, LabelPath], list[_Claim]] = defaultdict(list)
-    named = []
-    for place, path in enumerate(paths):
-        wrapped = _wrapped_lines(path, names)
-        above = [_clear_best(names.matches(text)) for text in path[:-wrapped]]
-        named.append([match[1].canonical if match and match[0] >= FIRM else "" for match in above])
-        named[-1] += [""] * (len(path) - len(above))
+def _matches(entries: list[Entry], names: Names) -> list[Match | None]:
+    """By spelling, and then by meaning. Those score below any by spelling."""
+    matches = spelt_matches(entries, names)
+    for place, (chance, label) in match_by_meaning(entries, matches, names).items():
+        entry = entries[place]
+        if label.suits(entry.holds) >= 0 and not names.matches(entry.text, entry.parents):
+            matches[place] = chance * ALIAS * 0.99, label
+    return matches
+
+
+def row_entries(rows: Axis) -> list[Entry]:
+    """One for each label in each place. A section does not take a name from a row with values."""
+    holds: dict[LabelPath, str] = {}
+    for place, path in enumerate(rows.paths):
+        for end in range(1, len(path) + 1):
+            if holds.setdefault(path[:end], "nothing") == "nothing" and end == len(path):
+                holds[path] = rows.contents(place)
+    return [Entry(path[-1], path[:-1], held, held == "nothing") for path, held in holds.items()]
+
+
+def _name_rows(rows: Axis, names: Names) -> _Fit:
+    """Rows that are spelt as a name may share it. Any other match needs the name to itself."""
+    entries = row_entries(rows)
+    matched = [(e, match) for e, match in zip(entries, _matches(entries, names), strict=True) if match]
+    claimants = Counter(key[:2] for key in {(e.rivals, match[1], e.text) for e, match in matched})
+    kept = {
+        (*entry.parents, entry.text): (score, label)
+        for entry, (score, label) in matched
+        if score >= FIRM or claimants[entry.rivals, label] == 1
+    }
+    given = {path: label.canonical for path, (_, label) in kept.items()}
+    named = [tuple([given.get(path[: n + 1], "") for n in range(len(path))]) for path in rows.paths]
+    return _Fit(named, _best_scores(list(kept.values())), [])
+
+
+def _best_scores(matches: list[Match]) -> dict[Label, float]:
+    return {label: score for score, label in sorted(matches, key=lambda match: match[0])}
+
+
+def column_entries(columns: Axis, names: Names, width: int) -> dict[int, Entry]:
+    """By path index. Columns compete with those under the same heading of the same head."""
+    entries = {}
+    for place, path in enumerate(columns.paths):
         if path:
-            head = (place - 1) // width
-            claims[head, path[:-wrapped]] += _claims(place, " ".join(path[-wrapped:]), names, contents)
-    for siblings in claims.values():
-        for claim in _settle(siblings, disputes):
-            named[claim.place][-1] = claim.label.canonical
-    return list(map(tuple, named))
+            start = len(path) - _wrapped_lines(path, names)
+            rivals = ((place - 1) // width, path[:start])
+            entries[place] = Entry(" ".join(path[start:]), path[:start], columns.contents(place), rivals)
+    return entries
+
+
+def _name_columns(columns: Axis, names: Names, width: int) -> _Fit:
+    """Among rival columns, each name goes to the one with the best claim."""
+    entries = column_entries(columns, names, width)
+    named = [[""] * len(path) for path in columns.paths]
+    claims, found = defaultdict(list), []
+    for (place, entry), match in zip(entries.items(), _matches(list(entries.values()), names), strict=True):
+        for level, text in enumerate(entry.parents):
+            if (above := _clear_best(names.matches(text, entry.parents[:level]))) and above[0] >= FIRM:
+                named[place][level] = above[1].canonical
+                found.append(above)
+        if match:
+            score, label = match
+            is_the_name = spelling_key(entry.text) == spelling_key(label.canonical)
+            merit = (score >= FIRM, entry.holds != "nothing", label.suits(entry.holds), score, is_the_name)
+            claims[entry.rivals, label.canonical].append(_Claim(merit, place, entry, match))
+        if match := match or _clear_best(names.matches(entry.text, entry.parents)):
+            found.append(match)
+    disputes: list[Dispute] = []
+    for rivals in claims.values():
+        for claim in _settle(rivals, disputes):
+            named[claim.place][-1] = claim.match[1].canonical
+    return _Fit(list(map(tuple, named)), _best_scores(found), disputes)
 
 
 def _wrapped_lines(path: LabelPath, names: Names) -> int:
     """How many of a path's last labels are one heading broken over rows, as "Very" above "Important" is."""
     for count in range(len(path), 1, -1):
-        whole, last = names.matches(" ".join(path[-count:])), names.matches(path[-1])
+        whole, last = names.matches(" ".join(path[-count:])), names.matches(path[-1], path[:-1])
         if (
             whole
             and whole[0][0] >= FIRM
-            and (not last or last[0][1] is not whole[0][1] or whole[0][0] == EXACT)
+            and (not last or (last[0][0] <= EXACT and (last[0][1] is not whole[0][1] or whole[0][0] == EXACT)))
         ):
             return count
     return 1
 
 
-def _claims(place: int, text: str, names: Names, contents: Contents) -> Iterator[_Claim]:
-    matches = names.matches(text)
-    holds = contents(place) if matches else ""
-    # A heading that firmly means one thing does not fall back on another.
-    suitable = [
-        (score, label)
-        for score, label in matches
-        if score == matches[0][0] and holds not in _CONTRADICTS.get(_value_type(label), ())
-    ]
-    if best := _clear_best(suitable):
-        score, label = best
-        agrees = _value_type(label) == ("number" if holds in ("integer", "decimal") else holds)
-        is_the_name = spelling_key(text) == spelling_key(label.canonical)
-        merit = (score >= FIRM, holds != "nothing", agrees, score, is_the_name)
-        yield _Claim(merit, place, text, label, holds)
-
-
-def _value_type(label: Label) -> str:
-    """As stated, or else as the name's last word suggests."""
-    words = words_of(label.canonical)
-    return label.value_type or (_TYPES_IN_A_NAME.get(words[-1], "") if words else "")
-
-
-def _settle(claims: list[_Claim], disputes: list[Dispute]) -> Iterator[_Claim]:
-    by_name = defaultdict(list)
-    for claim in claims:
-        by_name[claim.label.canonical].append(claim)
-    for name, rivals in by_name.items():
-        if any(claim.holds == "text" and "name" in words_of(claim.text) for claim in rivals):
-            rivals = [claim for claim in rivals if not _holds_codes(claim)]
-        merit = max(claim.merit for claim in rivals)
-        level = [claim for claim in rivals if claim.merit == merit]
-        if len(level) > 1:
-            disputes.append(Dispute(name, tuple(claim.text for claim in level)))
-        # Of one heading written twice, the first will do for names. The wrong figures would not.
-        is_repeated = len({spelling_key(claim.text) for claim in level}) == 1
-        if len(level) == 1 or (is_repeated and level[0].holds not in ("integer", "decimal")):
-            yield level[0]
+def _settle(rivals: list[_Claim], disputes: list[Dispute]) -> Iterator[_Claim]:
+    if any(claim.entry.holds == "text" and "name" in words_of(claim.entry.text) for claim in rivals):
+        rivals = [claim for claim in rivals if not _holds_codes(claim)]
+    merit = max(claim.merit for claim in rivals)
+    level = [claim for claim in rivals if claim.merit == merit]
+    if len(level) > 1:
+        disputes.append(Dispute(level[0].match[1].canonical, tuple(claim.entry.text for claim in level)))
+    # Of one heading written twice, the first will do for names. The wrong figures would not.
+    is_repeated = len({spelling_key(claim.entry.text) for claim in level}) == 1
+    if len(level) == 1 or (is_repeated and level[0].entry.holds not in ("integer", "decimal")):
+        yield level[0]
 
 
 def _holds_codes(claim: _Claim) -> bool:
-    """As "Supplier" does where "Supplier Name" stands beside it."""
-    return claim.holds in ("integer", "mixed") and _value_type(claim.label) in ("", "text")
+    """As "Owner" does where "Owner Name" stands beside it."""
+    return claim.entry.holds in ("integer", "mixed") and claim.match[1].expected in ("", "text")

@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
+from tablemill.labels.english import SHORT_FORMS
+
 Words = tuple[str, ...]
 
 SHORTEST_MISSPELT_WORD = 5  # letters; in shorter words one edit is usually another word or code
@@ -17,11 +19,6 @@ SHORTEST_TWICE_MISSPELT_WORD = 10
 # Signs that change a label's meaning count as words: "<18" is not "18+", nor grade "A-" grade "A".
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e])+|[<>≤≥+%$£€¥&#]|(?<=\b\w)-$")
 _UNSPOKEN = re.compile(r"[\u0300-\u036f'’]|\(s\)")
-_SHORT_FORMS = {
-    "&": "and", "#": "number", "nr": "number", "num": "number", "ref": "reference", "inc": "including",
-    "incl": "including", "exc": "excluding", "excl": "excluding", "dept": "department", "amt": "amount",
-    "qty": "quantity", "trans": "transaction", "reg": "registration", "pct": "percent", "avg": "average",
-}  # fmt: skip
 _SCALES = {"k": "thousand", "m": "million", "mn": "million", "bn": "billion"}
 _SHORT_SCALE = re.compile(rf"(?<=[$£€¥]) ?({'|'.join(_SCALES)})\b")  # with no currency, "m" is metres
 _ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("", "al"))
@@ -31,7 +28,7 @@ _ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("", "al"))
 def words_of(label: str) -> Words:
     plain = _UNSPOKEN.sub("", unicodedata.normalize("NFKD", label).casefold())
     plain = _SHORT_SCALE.sub(lambda scale: _SCALES[scale[1]], plain)
-    words = [_SHORT_FORMS.get(word, word) for word in _WORD.findall(plain)]
+    words = [SHORT_FORMS.get(word, word) for word in _WORD.findall(plain)]
     # "Invoice no" and "No of staff" mean number; "No children" does not.
     if "no" in words and len(words) > 1:
         words = [

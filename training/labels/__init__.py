@@ -1,0 +1,1 @@
+"""Rebuilds the data of tablemill/labels."""
