@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cache, partial
 from itertools import chain, islice
-
-import numpy as np
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.limits import clipped, clipped_lines
@@ -15,19 +11,17 @@ from tablemill.core.reading import Reading
 from tablemill.core.table import Facts, Paths, Role, Table, Values
 from tablemill.facts import add_facts
 from tablemill.labels import LabelModel
-from tablemill.labels.naming import Axis, Contents, name_labels
+from tablemill.labels.contents import column_axis, row_axis
+from tablemill.labels.naming import name_labels
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
 from tablemill.values.columns import Texts
 from tablemill.values.conventions import Customs
 from tablemill.values.reader import read_values
-from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
+from tablemill.values.spelling import spellings
 
 _DATA, _TITLE, _NOTE = map(int, (Role.DATA, Role.TITLE, Role.NOTE))  # numpy is slow to take an enum
-
-CELLS_THAT_TELL_A_COLUMN = 200
-SHARE_THAT_TELLS_A_COLUMN = 0.7
 
 
 def build_tables(reading: Reading, model: LabelModel, cutters: Cutters | None = None) -> list[Table]:
@@ -84,8 +78,8 @@ def _title(layout: Layout, structure: Structure) -> str:
 def _table(layout: Layout, structure: Structure, values: Values, model: LabelModel) -> Table:
     grid = layout.grid
     naming = name_labels(
-        Axis(structure.row_paths, _row_contents(structure)),
-        Axis(structure.column_paths, partial(_contents, layout, structure)),
+        row_axis(structure.row_paths, structure.row_of_cell, structure.roles == _DATA),
+        column_axis(structure.column_paths, structure.column_of_cell, grid.texts),
         model.index,
         layout.width,
     )
@@ -106,26 +100,3 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
         unmatched=naming.unmatched,
         disputes=naming.disputes,
     )
-
-
-def _row_contents(structure: Structure) -> Contents:
-    filled = cache(lambda: set(structure.row_of_cell[structure.roles == _DATA].tolist()))
-    return lambda path: "values" if path in filled() else "nothing"
-
-
-def _contents(layout: Layout, structure: Structure, path: int) -> str:
-    """What most cells under one column path are, in the terms of naming.Contents."""
-    held: Counter[str] = Counter()
-    for cell in np.flatnonzero(structure.column_of_cell == path)[:CELLS_THAT_TELL_A_COLUMN].tolist():
-        spelling = layout.spellings[cell]
-        if spelling.kind == NUMBER:
-            held["integer" if layout.grid.texts[cell].isdecimal() else "decimal"] += 1
-        elif spelling.kind != FILLER:
-            has_no_digits = spelling.kind == WORDS and not any(map(str.isdecimal, layout.grid.texts[cell]))
-            held["date" if spelling.kind == DATE else "text" if has_no_digits else "mixed"] += 1
-    if not held:
-        return "nothing"
-    if held["decimal"]:
-        held["decimal"] += held.pop("integer", 0)
-    kind, count = held.most_common(1)[0]
-    return kind if count >= SHARE_THAT_TELLS_A_COLUMN * held.total() else "mixed"

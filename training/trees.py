@@ -50,9 +50,14 @@ def _append_tree(model: Json, root: Json) -> None:
         is_leaf = "leaf_value" in node
         model["feature"].append(node.get("split_feature", 0))
         model["child"].append(first + (position if is_leaf else len(nodes)))
-        model["value"].append(round(node["leaf_value"] if is_leaf else node["threshold"], 5))
+        model["value"].append(round(node["leaf_value"], 5) if is_leaf else _rounded(node["threshold"]))
         if not is_leaf:
             nodes += [node["left_child"], node["right_child"]]
+
+
+def _rounded(threshold: float) -> float:
+    """LightGBM parts the negative numbers from zero at -1e-35, which must stay below zero."""
+    return min(round(threshold, 5), -1e-5) if threshold < 0 else round(threshold, 5)
 
 
 def save(model: Json, path: Path) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tablemill.core.errors import TablemillError
-from tablemill.core.table import LabelPath, Role, Table
+from tablemill.core.table import LabelPath, Paths, Role, Table
+from tablemill.labels.label import PATH_SIGN
+from tablemill.labels.wording import spelling_key
 
 FORMAT_VERSION = 1
 LOCATORS = ("source_index", "sheet", "page")
@@ -27,7 +30,7 @@ class MarkedTable:
     locator: dict[str, int | str] = field(default_factory=dict)  # keys from LOCATORS
     section_labels: list[str] = field(default_factory=list)
     stub_headings: list[str] = field(default_factory=list)
-    canonical_names: dict[str, dict[str, str]] = field(default_factory=dict)  # "row" or "column", label, name
+    canonical_names: dict[str, dict[str, str]] = field(default_factory=dict)  # "row" or "column", label or path, name
 
 
 class Example(NamedTuple):
@@ -110,12 +113,7 @@ def mark(table: Table) -> MarkedTable:
     """What was extracted, as an example to correct or to learn from."""
     cells = list(table.cells())
     names = {
-        axis: {
-            label: name
-            for path, named in zip(paths.labels, paths.canonical, strict=True)
-            for label, name in zip(path, named, strict=True)
-            if name and table.table_type
-        }
+        axis: _names(paths) if table.table_type else {}
         for axis, paths in (("row", table.row_paths), ("column", table.column_paths))
     }
     with_role = {role: [cell for cell in cells if cell.role == role.name.lower()] for role in Role}
@@ -131,6 +129,21 @@ def mark(table: Table) -> MarkedTable:
         ),
         canonical_names=names,
     )
+
+
+def _names(paths: Paths) -> dict[str, str]:
+    """By label; or by its path, where the label has another name or none in another place."""
+    placed = {
+        path[: level + 1]: name
+        for path, names in zip(paths.labels, paths.canonical, strict=True)
+        for level, name in enumerate(names)
+    }
+    choices = Counter(key for key, _ in {(spelling_key(path[-1]), name) for path, name in placed.items()})
+    return {
+        PATH_SIGN.join(path) if choices[spelling_key(path[-1])] > 1 else path[-1]: name
+        for path, name in placed.items()
+        if name
+    }
 
 
 def marks_to_json(tables: list[MarkedTable]) -> str:

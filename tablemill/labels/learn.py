@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from tablemill.core.errors import TablemillError
 from tablemill.labels.definitions import read_definitions
 from tablemill.labels.examples import MarkedTable, find_examples, marks_of
-from tablemill.labels.label import Label
+from tablemill.labels.label import Label, split_path
 from tablemill.labels.model import LabelModel
 from tablemill.labels.outlines import Outline
 from tablemill.labels.wording import is_misspelling, spelling_key, words_of
@@ -161,12 +161,16 @@ class _Group:
         return name
 
     def see(self, table: int, labels: dict[str, _Name], given: dict[str, str]) -> None:
+        placed = {split_path(text)[-1] for text in given.keys() - labels.keys()}
         for text, label in labels.items():
+            if text in placed and text not in given:
+                continue  # a name of its own would follow it to every other parent
             seen = self._seen.setdefault(text, _Name(label.axis, text))
             seen.tables.add(table)
             seen.values += label.values
         for text, canonical in given.items():
-            self.give(labels[text].axis if text in labels else self.direction, canonical, text)
+            label = labels.get(text) or labels.get(split_path(text)[-1], _Name(self.direction, text))
+            self.give(label.axis, canonical, text)
 
     def name_the_rest(self) -> list[Merge]:
         """The commonest spelling of each label becomes its name."""

@@ -16,7 +16,7 @@ from tablemill.labels.wording import same_word
 
 LEXICON_PATH = Path(__file__).with_name("lexicon.npz")
 # How alike two words are, in hundredths: whole numbers add up alike on every machine.
-SAME, SYNONYM = 100, 85
+SAME, SYNONYM, RELATED = 100, 85, 65
 
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
 _INFLECTIONS = (*_PLURALS, ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", ""))

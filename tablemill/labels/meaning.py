@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.labels.label import Label, split_path
-from tablemill.labels.lexicon import SAME, SYNONYM, Vector, Vocabulary, cosines, look_up
+from tablemill.labels.lexicon import RELATED, SAME, SYNONYM, Vector, Vocabulary, cosines, look_up
 from tablemill.labels.phrases import FULL_WEIGHT, Phrase, figures_differ, inverted, opposed, phrase
 from tablemill.values.total_words import says_total
 
@@ -30,6 +30,7 @@ class Cues(NamedTuple):
     variant_covered: float
     variant_covered_in_section: float
     label_covered_by_name: float  # by the words of all its variants
+    section_covered_by_name: float
     worst_added: float
     added_of_another_name: float
     added_negation: float
@@ -39,10 +40,16 @@ class Cues(NamedTuple):
     first_word_covered: float
     swaps_a_peer: float
     has_an_opposite: float
+    section_has_an_opposite: float
+    swaps_a_word: float
+    adds_a_conjunct: float  # "Rent and rates" is more than "Rent"
+    drops_a_conjunct: float
+    adds_other: float
     adds_total: float
     lacks_total: float
     label_terms: float
     variant_terms: float
+    variants: float
     nearest_other_name: float  # a name much like its fellows is one of a list, as countries are
 
 
@@ -69,12 +76,20 @@ class Name:
             self.phrases
         )
 
+    def has_an_opposite_in(self, label: Phrase) -> bool:
+        return any(
+            (stem, not is_negated) in self.terms or not look_up(stem).opposites.isdisjoint(self.stems)
+            for stem, _, is_negated in label.terms
+            if (stem, is_negated) not in self.terms
+        )
+
     def contradicts(self, label: Phrase) -> bool:
         return (
             any(
                 opposed(label, term, self.stems) and (term.stem, not term.is_negated) not in self.terms
                 for term in self.usual
             )
+            or (label.is_negative and not any(is_negated for _, is_negated in self.terms))
             or any(inverted(label, held) for held in self.phrases)
             or (bool(label.figures) and all(figures_differ(label, held) for held in self.given))
         )
@@ -153,7 +168,7 @@ class Meanings:
             if variant.name in found or tries[variant.name] > VARIANTS_TRIED:
                 continue
             if not self._is_ruled_out(label, section, variant, placed):
-                details = self._details(text, number, likenesses, placed)
+                details = self._details(text, section, number, likenesses, placed)
                 found[variant.name] = Cues(*table[number].tolist(), *details)
         return list(found.items())
 
@@ -166,8 +181,15 @@ class Meanings:
             if said < SHARE_OF_A_PARENT * SAME:
                 return True
         own = [places[stem] for stem in name.stems]
+        # "Passenger revenue" is about revenue.
+        subjects = [places[held.subject] for held in name.phrases if held.subject]
+        is_about_another_thing = self._vocabulary.likeness(label.subject).scores[own].max() < RELATED and any(
+            self._vocabulary.likeness(stem).scores[subjects].max() >= SYNONYM
+            for stem in label.stems[: label.stems.index(label.subject)]
+        )
         return (
-            figures_differ(label, variant.phrase)
+            is_about_another_thing
+            or figures_differ(label, variant.phrase)
             or any(opposed(label, term, variant.phrase.stems) for term in variant.phrase.terms)
             or any(self._vocabulary.likeness(stem).scores[own].max() < SYNONYM for stem in label.qualifiers)
             or any(placed[places[stem]] < SYNONYM for stem in name.qualifiers if stem in places)
@@ -175,15 +197,17 @@ class Meanings:
             or any(term.stem not in label.stems and opposed(section, term, name.stems) for term in name.usual)
         )
 
-    def _details(self, text: str, number: int, likenesses: Vector, placed: Vector) -> list[float]:
+    def _details(self, text: str, section: Phrase, number: int, likenesses: Vector, placed: Vector) -> list[float]:
         label, variant, places = phrase(text), self._variants[number], self._vocabulary.places
         name = self._names[variant.name]
-        by_name = (likenesses[:, [places[stem] for stem in name.stems]].max(axis=1) / SAME).tolist()
+        own = [places[stem] for stem in name.stems]
+        by_name = (likenesses[:, own].max(axis=1) / SAME).tolist()
         covered = dict(zip(label.stems, by_name, strict=True))
         added = {term: term.weight / FULL_WEIGHT * (1 - covered[term.stem]) for term in label.terms}
         unsaid = {place for place in variant.places if placed[place] < SYNONYM}
         return [
             1 - FULL_WEIGHT * sum(added.values()) / sum(term.weight for term in label.terms),
+            self._likenesses(section)[:, own].max(axis=1).mean() / SAME if section.terms else 0,
             max(added.values()),
             max(share * (term.stem in places) for term, share in added.items()),
             any(term.is_negated and (term.stem, True) not in name.terms for term in label.terms),
@@ -201,11 +225,17 @@ class Meanings:
                 share * SAME < SYNONYM and not unsaid.isdisjoint(self._vocabulary.likeness(stem).peers)
                 for stem, share in covered.items()
             ),
-            any(not look_up(stem).opposites.isdisjoint(name.stems) for stem in covered.keys() - name.stems),
+            name.has_an_opposite_in(label),
+            name.has_an_opposite_in(section),
+            min(max(added.values()), 1 - placed[variant.places].min() / SAME),
+            max((1 - covered[stem] for stem in label.conjuncts), default=0),
+            max((1 - placed[places[stem]] / SAME for stem in variant.phrase.conjuncts), default=0),
+            "other" in label.stems and "other" not in name.stems,
             says_total(text) and not name.share_of_totals,
             0 if says_total(text) else name.share_of_totals,
             len(label.terms),
             len(variant.places),
+            len(name.given),
             self._nearest_other_name(number),
         ]
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tablemill.core.table import Dispute, LabelPath
+from tablemill.labels.contents import Axis
 from tablemill.labels.index import Index, Match, Names
 from tablemill.labels.label import Label
 from tablemill.labels.scorer import Entry, match_by_meaning
@@ -20,14 +21,6 @@ SHARE_OF_THE_TYPE = 0.4
 SHARE_OF_THE_TABLE, FEWEST_NAMES_OF_A_PART = 0.75, 4
 VOUCHED_FOR = 2  # matches by meaning that count towards the type, for each match by spelling
 ROWS_THAT_TELL_THE_TYPE = 200
-
-# What the row or column with the given path index holds, in the terms of Entry.holds.
-Contents = Callable[[int], str]
-
-
-class Axis(NamedTuple):
-    paths: list[LabelPath]  # the first is empty
-    contents: Contents
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tablemill.labels.english import FILLERS, NEGATIONS, QUALIFIERS
@@ -18,7 +19,9 @@ MOST_TERMS = 24
 
 _CLAUSES = re.compile(r"([()\[\]]|[,;:](?!\d)|\s-|-\s|[–—>])")
 _LEAVES_OUT = re.compile(r"(?<=\w) (?:less|net of)\b|^\s+(?:less|net of)\b", re.I)
-_ENDS_THE_SUBJECT = frozenset("of in for on at by per from to with".split())
+_ENDS_THE_SUBJECT = frozenset("of in for on at by per from to with before after excluding without".split())
+# A participle, a currency or a word such as "name" leaves the subject as it was: "Owner name", "Votes cast".
+_TRAILS_A_SUBJECT = re.compile(r"\w+ed|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur")
 # What stands on either side of these cannot change places: debt to equity, staff per student.
 _RELATES = re.compile(r"([^\W\d]+)(?:[- ](to|per|over|versus|vs)[-. ]+|(/| / |:)|[- ](?=\w+ ratio))([^\W\d]+)")
 
@@ -32,63 +35,77 @@ class Term(NamedTuple):
 class Phrase(NamedTuple):
     terms: tuple[Term, ...]
     stems: tuple[str, ...]
-    subject: str  # the last word before any preposition or comma, which is what an English label is about
+    subject: str  # the last noun before any preposition or comma, which is what an English label is about
+    conjuncts: tuple[str, ...]  # the stems on either side of "and"
     leading_figures: tuple[str, ...]
     figures: tuple[str, ...]
     qualifiers: frozenset[str]
+    is_negative: bool  # one of its first two words is negated
     relations: tuple[tuple[str, str, str], ...]  # the stem before, the link, and the stem after
+
+
+class _Word(NamedTuple):
+    text: str
+    is_aside: bool
+    is_negated: bool
+    clause: int  # how many commas or dashes come before it
+    is_in_subject: bool
+    follows_and: bool
 
 
 @lru_cache(maxsize=2**14)
 def phrase(label: str) -> Phrase:
+    words = list(_words(label))
     terms: dict[tuple[str, bool], int] = {}
-    figures, leading, qualifiers, subjects = [], [], set(), []
-    for position, (word, is_aside, is_negated, is_first_clause) in enumerate(_words(label)):
-        stem = look_up(word).stem
-        if word in QUALIFIERS and position < LEADING_WORDS and not is_negated:
-            qualifiers.add(stem)
-        if word[0].isdigit():
-            figures.append(word)
-            leading += [word] * (is_first_clause and position < LEADING_WORDS)
-        elif len(terms) < MOST_TERMS and (word[0].isalpha() or word in QUALIFIERS):
+    for position, word in enumerate(words[:MOST_TERMS]):
+        if word.text[0].isalpha() or (word.text in QUALIFIERS and not word.text.isdigit()):
             weight = FULL_WEIGHT * LEADING_WORDS // max(LEADING_WORDS, 2 * position - LEADING_WORDS)
-            terms.setdefault((stem, is_negated), max(1, weight // (3 if is_aside else 1)))
-            subjects += [stem] * is_first_clause
-    relations = [
-        (look_up(before).stem, word or sign, look_up(after).stem)
-        for before, word, sign, after in _RELATES.findall(label.casefold())
-    ]
-    stems = tuple(stem for stem, _ in terms)
+            terms.setdefault((_stem(word.text), word.is_negated), max(1, weight // (3 if word.is_aside else 1)))
+    stems, leading = tuple(stem for stem, _ in terms), words[:LEADING_WORDS]
+    nouns = [_stem(w.text) for w in words if w.is_in_subject and not _TRAILS_A_SUBJECT.fullmatch(w.text)]
+    joined = [pair for pair in pairwise(words) if pair[1].follows_and and not pair[1].is_negated]
+    is_short = len(words) <= LEADING_WORDS
     return Phrase(
-        tuple(Term(stem, weight, is_negated) for (stem, is_negated), weight in terms.items()),
-        stems,
-        (subjects or stems or [""])[-1],
-        tuple(leading),
-        tuple(figures),
-        frozenset(qualifiers),
-        tuple(relations),
+        terms=tuple(Term(stem, weight, is_negated) for (stem, is_negated), weight in terms.items()),
+        stems=stems,
+        subject=next(filter(stems.__contains__, reversed(nouns)), "".join(stems[:1])),
+        conjuncts=tuple(stem for pair in joined for word in pair if (stem := _stem(word.text)) in stems),
+        leading_figures=tuple(
+            w.text for w in leading if w.text[0].isdigit() and not w.is_aside and (is_short or not w.clause)
+        ),
+        figures=tuple(word.text for word in words if word.text[0].isdigit()),
+        qualifiers=frozenset(_stem(w.text) for w in leading if w.text in QUALIFIERS and not w.is_negated),
+        is_negative=any(word.is_negated and not word.clause for word in words[:2]),
+        relations=tuple(
+            (_stem(before), link or sign, _stem(after))
+            for before, link, sign, after in _RELATES.findall(label.casefold())
+        ),
     )
 
 
-def _words(label: str) -> Iterator[tuple[str, bool, bool, bool]]:
-    """Each word that is no filler; and whether it is in brackets, is negated, and is in the first clause."""
-    is_aside, is_first, has_begun = False, True, False
-    for clause in _CLAUSES.split(without_item_number(label)):
-        if _CLAUSES.fullmatch(clause):
-            is_aside = clause in "([" or (is_aside and clause not in ")]")
-            is_first &= not has_begun or clause in "()[]"
+def _stem(word: str) -> str:
+    return look_up(word).stem
+
+
+def _words(label: str) -> Iterator[_Word]:
+    """All but the fillers and negations."""
+    is_aside, is_in_subject, has_begun, clause = False, True, False, 0
+    for part in _CLAUSES.split(without_item_number(label)):
+        if _CLAUSES.fullmatch(part):
+            is_aside = part in "([" or (is_aside and part not in ")]")
+            clause += has_begun and part not in "()[]"
             continue
-        words = words_of(_LEAVES_OUT.sub(" excluding", clause))
+        words = words_of(_LEAVES_OUT.sub(" excluding", part))
         negation = ""
-        for position, word in enumerate(words, 1):
-            is_first &= not (has_begun and word in _ENDS_THE_SUBJECT and position < len(words))
-            if word in NEGATIONS and position < len(words):
+        for position, (before, word) in enumerate(pairwise(("", *words)), 1):
+            is_last = position == len(words)
+            is_in_subject &= not clause and (is_last or not has_begun or word not in _ENDS_THE_SUBJECT)
+            if word in NEGATIONS and not is_last:
                 negation = word
-                is_first &= word == "non" or not has_begun
-            elif word not in FILLERS or position == len(words):
+            elif word not in FILLERS or is_last:
                 if word.startswith("non") and len(word) > 6 and is_known(word[3:]):
                     negation, word = "non", word[3:]
-                yield word, is_aside, bool(negation), is_first and not is_aside
+                yield _Word(word, is_aside, bool(negation), clause, is_in_subject and not is_aside, before == "and")
                 has_begun |= not is_aside
                 negation = "" if negation == "non" else negation
 

@@ -18,7 +18,7 @@ from tablemill.labels.label import LONGEST_LABEL
 from tablemill.labels.meaning import Cues
 
 SCORER_PATH = Path(__file__).with_name("scorer.json")
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.55
 MOST_OPEN_LABELS = 400  # of one table; a longer list holds records, and only spelling names the rest
 SAME_TEXT_MARGIN = 0.1  # the same words elsewhere share a name if they are nearly as likely to mean it
 
@@ -36,6 +36,7 @@ class Setting(NamedTuple):
     """What the rest of the table says of a label and a name."""
 
     lead_over_names: float
+    lead_in_section: float
     lead_over_labels: float
     nearest_taken_name: float
     is_column: float
@@ -101,6 +102,8 @@ def weigh(entries: Sequence[Entry], spelt: Sequence[Match | None], names: Names)
             rivals = (near for text, near in claims[entry.rivals, name].items() if text != entry.text)
             setting = Setting(
                 cues.nearness - max((c.nearness for n, c in free.items() if n != name), default=0),
+                cues.section_covered_by_name
+                - max((c.section_covered_by_name for n, c in free.items() if n != name), default=0),
                 cues.nearness - max(rivals, default=0),
                 max((c.nearness for n, c in found if n not in free), default=0) - cues.nearness,
                 label.axis == "column",
