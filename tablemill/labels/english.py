@@ -13,4 +13,6 @@ NEGATIONS = frozenset("no non not never without excluding except".split())
 # Words that make another label of any label that they are added to.
 QUALIFIERS = frozenset(word for line in _LISTS["qualifiers"] for word in line.split())
 SYNONYMS: list[list[str]] = [group.split() for group in _LISTS["synonyms"]]
-OPPOSITES: list[list[list[str]]] = [[side.split(",") for side in pair.split()] for pair in _LISTS["opposites"]]
+OPPOSITES: list[list[list[str]]] = [
+    [side.split(",") for side in pair.split()] for pair in _LISTS["opposites"]
+]

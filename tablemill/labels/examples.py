@@ -30,7 +30,9 @@ class MarkedTable:
     locator: dict[str, int | str] = field(default_factory=dict)  # keys from LOCATORS
     section_labels: list[str] = field(default_factory=list)
     stub_headings: list[str] = field(default_factory=list)
-    canonical_names: dict[str, dict[str, str]] = field(default_factory=dict)  # "row" or "column", label or path, name
+    canonical_names: dict[str, dict[str, str]] = field(
+        default_factory=dict
+    )  # "row" or "column", label or path, name
 
 
 class Example(NamedTuple):

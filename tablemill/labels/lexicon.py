@@ -30,13 +30,14 @@ class Word(NamedTuple):
     senses: frozenset[int]  # shared with its synonyms, and with words derived from it
     kinds: frozenset[int]  # the senses that it is a kind of
     opposites: frozenset[str]
+    is_proper: bool  # only ever the name of a place, people or the like
 
 
 class _Lexicon:
     def __init__(self) -> None:
         with np.load(LEXICON_PATH) as stored:
             self.words = stored["words"].tobytes().decode().split()
-            self.vectors = stored["vectors"]
+            self.vectors, self.proper = stored["vectors"], stored["proper"]
             self._lists = {
                 name: (stored[name], np.cumsum(np.append(0, stored[f"{name}_counts"])))
                 for name in ("senses", "kinds", "opposites")
@@ -70,7 +71,8 @@ def look_up(word: str) -> Word:
         opposites.update(other if stem in one else one if stem in other else ())
     vector = lexicon.vectors[lexicon.numbers[forms[0]]] if forms else 0 * lexicon.vectors[0]
     senses, kinds = lexicon.related("senses", forms), lexicon.related("kinds", forms)
-    return Word(stem, vector.astype(np.float64), senses, kinds, frozenset(opposites))
+    is_proper = bool(forms) and all(lexicon.proper[lexicon.numbers[form]] for form in forms)
+    return Word(stem, vector.astype(np.float64), senses, kinds, frozenset(opposites), is_proper)
 
 
 def cosines(vectors: Vector, lengths: Vector, other: Vector) -> Vector:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from math import sqrt
 from typing import NamedTuple
@@ -56,7 +56,7 @@ class Cues(NamedTuple):
 class _Variant(NamedTuple):
     name: int
     phrase: Phrase
-    parent: Phrase | None  # of a path
+    parent: tuple[str, ...]  # the stems of a path's last parent
     places: list[int]  # of its terms, in the vocabulary
     weights: list[int]
 
@@ -69,6 +69,10 @@ class Name:
         self.given = self.phrases[: len(label.variants)] or self.phrases
         self.terms = {(term.stem, term.is_negated) for held in self.phrases for term in held.terms}
         self.stems = {stem for stem, _ in self.terms}
+        self.subjects = {held.subject for held in self.phrases}
+        self.main_stems = {t.stem for held in self.phrases for t in held.terms if t.weight > FULL_WEIGHT / 3}
+        self.main_stems.update(*(held.qualifiers for held in self.phrases))
+        self.is_row = label.direction == "row"
         counts = Counter(term._replace(weight=0) for held in self.given for term in held.terms)
         self.usual = {term: share for term, n in counts.items() if (share := n / len(self.given)) >= 0.5}
         self.qualifiers = frozenset.intersection(*(held.qualifiers for held in self.given))
@@ -125,7 +129,7 @@ class Meanings:
         *parents, _ = split_path(text)
         held = phrase(text)
         places = [self._vocabulary.places[stem] for stem in held.stems]
-        return _Variant(name, held, phrase(parents[-1]) if parents else None, places, self._weighed(held))
+        return _Variant(name, held, phrase("".join(parents[-1:])).stems, places, self._weighed(held))
 
     def _weighed(self, held: Phrase) -> list[int]:
         """A word that many of the names have tells little."""
@@ -173,31 +177,41 @@ class Meanings:
         return list(found.items())
 
     def _is_ruled_out(self, label: Phrase, section: Phrase, variant: _Variant, placed: Vector) -> bool:
+        """The rules that overrule the scorer. `placed` is how well label or section says each word."""
         name, places = self._names[variant.name], self._vocabulary.places
-        if variant.parent and variant.parent.terms:
-            said = np.average(
-                placed[[places[stem] for stem in variant.parent.stems if stem in places] or [0]]
-            )
-            if said < SHARE_OF_A_PARENT * SAME:
-                return True
-        own = [places[stem] for stem in name.stems]
-        # "Passenger revenue" is about revenue.
-        subjects = [places[held.subject] for held in name.phrases if held.subject]
-        is_about_another_thing = self._vocabulary.likeness(label.subject).scores[own].max() < RELATED and any(
-            self._vocabulary.likeness(stem).scores[subjects].max() >= SYNONYM
-            for stem in label.stems[: label.stems.index(label.subject)]
-        )
+
+        def said(stem: str) -> float:
+            return placed[places[stem]] if stem in places else 0
+
         return (
-            is_about_another_thing
-            or figures_differ(label, variant.phrase)
-            or any(opposed(label, term, variant.phrase.stems) for term in variant.phrase.terms)
-            or any(self._vocabulary.likeness(stem).scores[own].max() < SYNONYM for stem in label.qualifiers)
-            or any(placed[places[stem]] < SYNONYM for stem in name.qualifiers if stem in places)
+            figures_differ(label, variant.phrase)
             or name.contradicts(label)
+            or any(opposed(label, term, variant.phrase.stems) for term in variant.phrase.terms)
             or any(term.stem not in label.stems and opposed(section, term, name.stems) for term in name.usual)
+            or any(self._likeness(stem, name.main_stems) < SYNONYM for stem in label.qualifiers)
+            or any(said(stem) < SYNONYM for stem in name.qualifiers)
+            or sum(map(said, variant.parent)) < SHARE_OF_A_PARENT * SAME * len(variant.parent)
+            or self._is_another_thing(label, variant.phrase, name)
         )
 
-    def _details(self, text: str, section: Phrase, number: int, likenesses: Vector, placed: Vector) -> list[float]:
+    def _is_another_thing(self, label: Phrase, variant: Phrase, name: Name) -> bool:
+        modifiers = label.stems[: label.stems.index(label.subject)]
+        if self._likeness(label.subject, name.stems) < RELATED:  # "Passenger revenue" is about revenue
+            return any(self._likeness(stem, name.subjects) >= SYNONYM for stem in modifiers)
+        # Rows list the kinds of a thing: "Cocoa beans" are not "Beans", nor "Equatorial Guinea" "Guinea".
+        return (
+            name.is_row
+            and len(variant.terms) == 1
+            and any(stem != "total" and self._likeness(stem, name.stems) < RELATED for stem in modifiers)
+        )
+
+    def _likeness(self, stem: str, others: Iterable[str]) -> float:
+        scores, places = self._vocabulary.likeness(stem).scores, self._vocabulary.places
+        return max((scores[places[other]] for other in others if other in places), default=0)
+
+    def _details(
+        self, text: str, section: Phrase, number: int, likenesses: Vector, placed: Vector
+    ) -> list[float]:
         label, variant, places = phrase(text), self._variants[number], self._vocabulary.places
         name = self._names[variant.name]
         own = [places[stem] for stem in name.stems]

@@ -233,7 +233,9 @@ def _wrapped_lines(path: LabelPath, names: Names) -> int:
         if (
             whole
             and whole[0][0] >= FIRM
-            and (not last or (last[0][0] <= EXACT and (last[0][1] is not whole[0][1] or whole[0][0] == EXACT)))
+            and (
+                not last or (last[0][0] <= EXACT and (last[0][1] is not whole[0][1] or whole[0][0] == EXACT))
+            )
         ):
             return count
     return 1

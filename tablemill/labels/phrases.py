@@ -19,11 +19,17 @@ MOST_TERMS = 24
 
 _CLAUSES = re.compile(r"([()\[\]]|[,;:](?!\d)|\s-|-\s|[–—>])")
 _LEAVES_OUT = re.compile(r"(?<=\w) (?:less|net of)\b|^\s+(?:less|net of)\b", re.I)
-_ENDS_THE_SUBJECT = frozenset("of in for on at by per from to with before after excluding without".split())
+_ENDS_THE_SUBJECT = frozenset(
+    "of in for on at by per from to with before after including excluding without".split()
+)
 # A participle, a currency or a word such as "name" leaves the subject as it was: "Owner name", "Votes cast".
-_TRAILS_A_SUBJECT = re.compile(r"\w+ed|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur")
+_TRAILS_A_SUBJECT = re.compile(
+    r"\w+ed|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur"
+)
 # What stands on either side of these cannot change places: debt to equity, staff per student.
-_RELATES = re.compile(r"([^\W\d]+)(?:[- ](to|per|over|versus|vs)[-. ]+|(/| / |:)|[- ](?=\w+ ratio))([^\W\d]+)")
+_RELATES = re.compile(
+    r"([^\W\d]+)(?:[- ](to|per|over|versus|vs)[-. ]+|(/| / |:)|[- ](?=\w+ ratio))([^\W\d]+)"
+)
 
 
 class Term(NamedTuple):
@@ -39,7 +45,7 @@ class Phrase(NamedTuple):
     conjuncts: tuple[str, ...]  # the stems on either side of "and"
     leading_figures: tuple[str, ...]
     figures: tuple[str, ...]
-    qualifiers: frozenset[str]
+    qualifiers: frozenset[str]  # among the first words, proper names too
     is_negative: bool  # one of its first two words is negated
     relations: tuple[tuple[str, str, str], ...]  # the stem before, the link, and the stem after
 
@@ -48,6 +54,7 @@ class _Word(NamedTuple):
     text: str
     is_aside: bool
     is_negated: bool
+    is_included: bool  # after "including"
     clause: int  # how many commas or dashes come before it
     is_in_subject: bool
     follows_and: bool
@@ -60,7 +67,8 @@ def phrase(label: str) -> Phrase:
     for position, word in enumerate(words[:MOST_TERMS]):
         if word.text[0].isalpha() or (word.text in QUALIFIERS and not word.text.isdigit()):
             weight = FULL_WEIGHT * LEADING_WORDS // max(LEADING_WORDS, 2 * position - LEADING_WORDS)
-            terms.setdefault((_stem(word.text), word.is_negated), max(1, weight // (3 if word.is_aside else 1)))
+            weight //= 3 if word.is_aside or word.is_included else 1
+            terms.setdefault((_stem(word.text), word.is_negated), max(1, weight))
     stems, leading = tuple(stem for stem, _ in terms), words[:LEADING_WORDS]
     nouns = [_stem(w.text) for w in words if w.is_in_subject and not _TRAILS_A_SUBJECT.fullmatch(w.text)]
     joined = [pair for pair in pairwise(words) if pair[1].follows_and and not pair[1].is_negated]
@@ -74,13 +82,19 @@ def phrase(label: str) -> Phrase:
             w.text for w in leading if w.text[0].isdigit() and not w.is_aside and (is_short or not w.clause)
         ),
         figures=tuple(word.text for word in words if word.text[0].isdigit()),
-        qualifiers=frozenset(_stem(w.text) for w in leading if w.text in QUALIFIERS and not w.is_negated),
+        qualifiers=frozenset(_stem(word.text) for word in leading if _is_qualifier(word)),
         is_negative=any(word.is_negated and not word.clause for word in words[:2]),
         relations=tuple(
             (_stem(before), link or sign, _stem(after))
             for before, link, sign, after in _RELATES.findall(label.casefold())
         ),
     )
+
+
+def _is_qualifier(word: _Word) -> bool:
+    if word.is_negated or word.is_included:
+        return False
+    return word.text in QUALIFIERS or (word.is_in_subject and look_up(word.text).is_proper)
 
 
 def _stem(word: str) -> str:
@@ -105,7 +119,9 @@ def _words(label: str) -> Iterator[_Word]:
             elif word not in FILLERS or is_last:
                 if word.startswith("non") and len(word) > 6 and is_known(word[3:]):
                     negation, word = "non", word[3:]
-                yield _Word(word, is_aside, bool(negation), clause, is_in_subject and not is_aside, before == "and")
+                is_included = "including" in words[:position]
+                in_subject = is_in_subject and not is_aside
+                yield _Word(word, is_aside, bool(negation), is_included, clause, in_subject, before == "and")
                 has_begun |= not is_aside
                 negation = "" if negation == "non" else negation
 

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
     text: str
     parents: LabelPath
-    holds: str  # "nothing"; a column's "text", "date", "integer", "decimal" or "mixed"; a row's "total" or "values"
+    holds: str  # as Axis.contents says
     rivals: Hashable  # entries with the same value compete for names
 
 
@@ -44,7 +44,9 @@ class Setting(NamedTuple):
     values_agree: float  # 1, 0 if unknown, or -1
     is_unexpected_total: float
     is_section: float
-    in_order: float  # between the names of its neighbours: 1, 0 if the model's order is not the table's, or -1
+    in_order: (
+        float  # between the names of its neighbours: 1, 0 if the model's order is not the table's, or -1
+    )
     is_only_gap: float  # the one open label between neighbours that have just this name between them
 
 
@@ -65,7 +67,7 @@ def shipped_scorer() -> Trees:
 def match_by_meaning(
     entries: Sequence[Entry], spelt: Sequence[Match | None], names: Names, trees: Trees | None = None
 ) -> dict[int, Match]:
-    """By entry. `spelt` has the matches made by spelling, and a match's score is its chance of being right."""
+    """By entry, each scored by its chance of being right. `spelt` has the matches made by spelling."""
     pairs = weigh(entries, spelt, names)
     chances = (trees or shipped_scorer()).probability([pair.features for pair in pairs]).round(3).tolist()
     matches: dict[int, Match] = {}
@@ -83,9 +85,13 @@ def weigh(entries: Sequence[Entry], spelt: Sequence[Match | None], names: Names)
     """The features of each open entry with each name that is near it and free."""
     named = {place: names.numbers[match[1]] for place, match in enumerate(spelt) if match}
     taken = {(entries[place].rivals, name) for place, name in named.items()}
-    open_places = [p for p, entry in enumerate(entries) if p not in named and len(entry.text) <= LONGEST_LABEL]
+    open_places = [
+        p for p, entry in enumerate(entries) if p not in named and len(entry.text) <= LONGEST_LABEL
+    ]
     candidates = {
-        place: names.meanings.candidates(entries[place].text, "".join(entries[place].parents[-1:])[:LONGEST_LABEL])
+        place: names.meanings.candidates(
+            entries[place].text, "".join(entries[place].parents[-1:])[:LONGEST_LABEL]
+        )
         for place in open_places[:MOST_OPEN_LABELS]
     }
     claims: dict[tuple[Hashable, int], dict[str, float]] = defaultdict(dict)

@@ -28,6 +28,7 @@ Sense = tuple[str, str]  # part of speech, and offset
 
 class Synset(NamedTuple):
     words: list[str]
+    proper: list[str]  # those written with a capital
     pointers: list[tuple[str, Sense, int, int]]  # symbol, target, and the words joined (from 1; 0 for all)
 
 
@@ -70,6 +71,7 @@ def read_wordnet(folder: Path) -> tuple[dict[str, list[Sense]], dict[Sense, Syns
             pointers = [fields[i : i + 4] for i in range(end + 1, end + 1 + 4 * int(fields[end]), 4)]
             synsets[part, fields[0]] = Synset(
                 [word.lower().partition("(")[0] for word in fields[4:end:2]],
+                [word.lower() for word in fields[4:end:2] if word.istitle()],
                 [(s, (PARTS[p], at), int(ends[:2], 16), int(ends[2:], 16)) for s, at, p, ends in pointers],
             )
     return senses, synsets
@@ -99,12 +101,18 @@ def relations(words: list[str], senses: dict[str, list[Sense]], synsets: dict[Se
         found["kinds"].append(sorted({sense_numbers[sense] for sense in kinds}))
         found["opposites"].append(sorted(map(word_numbers.__getitem__, opposites)))
     arrays = {name: np.array([n for held in lists for n in held], np.int32) for name, lists in found.items()}
-    return arrays | {f"{name}_counts": np.array(list(map(len, held)), np.uint8) for name, held in found.items()}
+    return arrays | {
+        f"{name}_counts": np.array(list(map(len, held)), np.uint8) for name, held in found.items()
+    }
 
 
 def save(words: list[str], vectors: np.ndarray, wordnet: tuple) -> None:
     spelt = np.frombuffer(" ".join(words).encode(), np.uint8)
-    np.savez_compressed(LEXICON_PATH, words=spelt, vectors=reduced(vectors), **relations(words, *wordnet))
+    senses, synsets = wordnet
+    proper = [word in senses and all(word in synsets[s].proper for s in senses[word]) for word in words]
+    np.savez_compressed(
+        LEXICON_PATH, words=spelt, proper=proper, vectors=reduced(vectors), **relations(words, *wordnet)
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""Rebuild the trees that match labels by meaning, and print their figures: python -m training.labels.scorer CORPUS
+"""Rebuild the trees that match labels by meaning, and print their figures.
+
+    python -m training.labels.scorer CORPUS
 
 CORPUS has the sets statements, spend, train-hitab and labels-troy.
 """
@@ -25,8 +27,9 @@ RAISING = """nearness cosine cosine_in_section label_covered variant_covered var
     label_covered_by_name subject_covered variant_subject_covered first_word_covered lead_over_names
     lead_in_section section_covered_by_name lead_over_labels values_agree in_order is_only_gap"""
 LOWERING = """worst_added added_of_another_name added_negation worst_missing swaps_a_peer has_an_opposite
-    section_has_an_opposite swaps_a_word adds_a_conjunct drops_a_conjunct adds_other
-    adds_total lacks_total nearest_other_name nearest_taken_name is_unexpected_total is_section holds_figures"""
+    section_has_an_opposite swaps_a_word adds_a_conjunct drops_a_conjunct adds_other adds_total
+    lacks_total nearest_other_name nearest_taken_name is_unexpected_total is_section
+    holds_figures"""
 
 Example = tuple[Task, list[float], bool]
 
@@ -53,7 +56,12 @@ def fit(examples: list[Example]) -> trees.Json:
     tasks, features, truth = zip(*examples, strict=True)
     signs = [(name in RAISING.split()) - (name in LOWERING.split()) for name in FEATURES]
     weights = [WEIGHTS.get(task.source, 1.0) for task in tasks]
-    settings = {"monotone_constraints": signs, "learning_rate": 0.08, "lambda_l2": 10, "feature_fraction": 0.5}
+    settings = {
+        "monotone_constraints": signs,
+        "learning_rate": 0.08,
+        "lambda_l2": 10,
+        "feature_fraction": 0.5,
+    }
     return trees.fit(FEATURES, features, truth, weights, trees=160, depth=4, **settings)
 
 
@@ -78,7 +86,7 @@ def described(counts: Counter[str]) -> str:
     by_spelling = 2 * (right - counts["meant_right"]) / (given - counts["meant"] + wanted)
     return (
         f"precision {right / given:.3f}, recall {right / wanted:.3f}, F1 {2 * right / (given + wanted):.3f}"
-        f" (by spelling alone {by_spelling:.3f}; {counts['meant_right']} of {counts['meant']} by meaning right)"
+        f" (by spelling {by_spelling:.3f}; {counts['meant_right']} of {counts['meant']} others right)"
     )
 
 

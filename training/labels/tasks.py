@@ -36,7 +36,7 @@ class Task(NamedTuple):
 
 
 def invented(random: Random, text: str = "", draws: int = DRAWS_OF_A_FIELD) -> Iterator[Task]:
-    """Definitions of a spelling or two for most names, and a table that words about half of them otherwise."""
+    """Definitions of a spelling or two for most names, and a table that words some of them otherwise."""
     for kind, axis, body in re.findall(r"^\[(\w+) (\w+)\]\n([^[]*)", text or FIELDS.read_text("utf-8"), re.M):
         lines = [
             (name, sign, spellings.split(" | "))
@@ -61,7 +61,9 @@ def _drawn(
             value_type = _VALUE_TYPES.get(sign) if has_value_types else None
             labels.append(Label(kind, axis, name, variants, value_type))
         if random.random() < 0.8:
-            rows.append((random.choice(random.choice([variants, spellings, spellings])), sign, name * is_defined))
+            rows.append(
+                (random.choice(random.choice([variants, spellings, spellings])), sign, name * is_defined)
+            )
     if random.random() < 0.5:
         random.shuffle(labels)
     entries = [
@@ -119,7 +121,9 @@ def real(folder: Path, random: Random) -> Iterator[Task]:
         else:
             marked += _marked_rows(publisher, gold["rows"], tables)
     for table in marked:
-        yield Task(folder.name, table.publisher, given[table.table_type, table.axis], table.entries, table.truth)
+        yield Task(
+            folder.name, table.publisher, given[table.table_type, table.axis], table.entries, table.truth
+        )
         others = [t for t in marked if t.table_type == table.table_type and t.publisher != table.publisher]
         for _ in range(DRAWS_OF_A_TABLE):
             labels = _defined_by(random.sample(others, random.randint(1, 4)), random)
