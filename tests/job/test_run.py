@@ -197,7 +197,7 @@ def test_pages_without_tables_keep_their_rows_and_their_order(tmp_path, out):
     pages = [
         b"<html><title>None</title><p role=note>Prose.",
         page(1).upper(),
-        b"<html><body><div id=root></div>",
+        b"<html><body><div id=root></div><script src=app.js></script>",
         page(2).replace(b"<table", b"<tAbLe"),
         page(3).decode().encode("utf-16"),
     ]
