@@ -4,6 +4,11 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/scripts/environment.sh"
 
-use_environment .venv requirements.txt
+# Google's clients double the install, so they come only when an argument needs them.
+if [[ "$*" == *gs://* ]]; then
+  use_environment .venv-gcp requirements.txt
+else
+  use_environment .venv requirements-local.txt
+fi
 [[ $# -gt 0 ]] || set -- "$ROOT/samples/documents"
 exec tablemill run --output output "$@"

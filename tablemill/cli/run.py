@@ -82,7 +82,7 @@ if TYPE_CHECKING:
     help="How much input goes into one set of Parquet files.",
 )
 def command(arguments: tuple[str, ...], **options: Any) -> None:
-    """Extract the tables of files, folders, globs and WARC or ARC archives to Parquet.
+    """Extract the tables of files, folders, globs and WARC, ARC or ZIP archives to Parquet.
 
     Run it again to resume, or to bring DIR up to date with its inputs. Other options go to Apache Beam.
 
