@@ -17,7 +17,7 @@ from training.pdf.look import Look
 
 def paragraph(look: Look, canvas: Canvas, width: float) -> float:
     rng = look.rng
-    text = wording.prose(rng, rng.choice((6, 15, 30, 50, 90)))
+    text = wording.prose(rng, rng.choice((6, 15, 30, 50, 90)), look.case)
     return look.text(canvas, 0, 0, width, text, hang=-look.font.size * rng.choice((0, 1.5)))
 
 
@@ -54,7 +54,7 @@ def listing(look: Look, canvas: Canvas, width: float) -> float:
         marker = form.format(number, a=chr(96 + number)).replace("☐", rng.choice("☐☐☒"))
         canvas.write(x, y + font.size, marker, font)
         text = (
-            wording.prose(rng, rng.randint(longest // 3, longest))
+            wording.prose(rng, rng.randint(longest // 3, longest), look.case)
             if longest > 6
             else wording.label(rng, "sentence", longest)
         )
@@ -258,7 +258,76 @@ def furniture(look: Look, canvas: Canvas, width: float) -> float:
     return lines * font.size * 1.2 + 4
 
 
+def letterhead(look: Look, canvas: Canvas, width: float) -> float:
+    """Addresses and contact details, on one side or both."""
+    rng, bottom = look.rng, 0.0
+    makers = (wording.names(rng, "title"), wording.payees(rng), wording.dates(rng))
+    for x in rng.choice(((0,), (0.55,), (0, 0.55), (0, 0.55))):
+        font, align = look.font.but(scale=rng.uniform(0.8, 1.1)), rng.choice("lr") if x else "l"
+        y = rng.choice((0, 0, rng.uniform(0, 40)))
+        if rng.random() < 0.5:
+            title = font.but(BOLD, rng.choice((1, 1, 1.8)))
+            y = look.text(canvas, x * width, y, 0.45 * width, wording.words(rng, 2, "title"), title, align)
+        lines = [make().split("\n")[0] for make in rng.choices(makers, (6, 3, 1), k=rng.randint(1, 6))]
+        bottom = max(bottom, look.text(canvas, x * width, y, 0.45 * width, "\n".join(lines), font, align))
+    return bottom
+
+
+def titles(look: Look, canvas: Canvas, width: float) -> float:
+    """The name of a statement, and its line of units."""
+    rng, y, align = look.rng, 0.0, look.rng.choice("ccl")
+    for _ in range(rng.randint(1, 3)):
+        text = wording.words(rng, rng.randint(2, 6), rng.choice(("upper", "title")))
+        y = look.text(canvas, 0, y, width, text, look.font.but(BOLD), align) + rng.choice((0, 0, 6))
+    units = f"({wording.words(rng, rng.choice((2, 2, 6, 14)))})"
+    return look.text(canvas, 0, y, width, units, look.font.but(rng.choice((0, BOLD, ITALIC))), align)
+
+
+def panel(look: Look, canvas: Canvas, width: float) -> float:
+    """Boxes of prose or lists one under another, with title bars. One column is no table."""
+    rng, y, framed = look.rng, 0.0, look.rng.random() < 0.75
+    for index in range(rng.choice((2, 2, 2, 4))):
+        inner = Canvas(owner=canvas.owner)
+        height = (rng.choice((paragraph, listing, question)) if index % 2 else heading)(
+            look, inner, width - 12
+        ) + 6
+        canvas.paste(inner, 6, y + 2)
+        if framed:
+            canvas.frame(0, y, width, y + height)
+        if not framed or (not index % 2 and rng.random() < 0.6):
+            canvas.shape(0, y, width, y + height, lightness=0.6 + 0.3 * (index % 2))
+        y += height
+    return y
+
+
+def clauses(look: Look, canvas: Canvas, width: float) -> float:
+    """Numbered paragraphs with lists of their own, as contracts and council papers have."""
+    rng, y, inset = look.rng, 0.0, look.font.size * look.rng.uniform(2.5, 4.5)
+    chapter = rng.randint(1, 12)
+    for number in range(1, rng.randint(2, 6)):
+        canvas.write(0, y + look.font.size, f"{chapter}.{number}", look.font)
+        for block in (question, listing)[: 1 + (rng.random() < 0.25)]:
+            inner = Canvas(owner=canvas.owner)
+            height = block(look, inner, width - inset)
+            canvas.paste(inner, inset, y)
+            y += height + look.font.size * 0.8
+    return y
+
+
+def signatures(look: Look, canvas: Canvas, width: float) -> float:
+    rng, count, bottom = look.rng, look.rng.randint(2, 3), 0.0
+    for x in (width * column / count for column in range(count)):
+        canvas.line(x, 20, x + 0.8 * width / count, 20)
+        text = "\n".join(wording.words(rng, rng.randint(1, 3), "title") for _ in range(rng.randint(1, 2)))
+        bottom = max(bottom, look.text(canvas, x, 22, 0.8 * width / count, text, align="l"))
+    return bottom
+
+
 BLOCKS = {
     paragraph: 38, heading: 14, listing: 11, contents_page: 2, formulas: 8, charts: 12, diagram: 3,
-    side_by_side: 2, boxed_prose: 2, program: 2, questions: 2,
+    side_by_side: 2, boxed_prose: 2, program: 2, questions: 2, panel: 1, clauses: 1,
+}  # fmt: skip
+OFFICE_BLOCKS = {
+    paragraph: 30, heading: 20, listing: 16, clauses: 8, contents_page: 3, charts: 4, diagram: 3, panel: 4,
+    side_by_side: 2, boxed_prose: 3, program: 3, questions: 2, signatures: 1, letterhead: 1,
 }  # fmt: skip

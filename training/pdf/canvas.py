@@ -21,6 +21,8 @@ RAISED, LOWERED = "^", "~"  # the rest of a word after one of these is set small
 
 @cache
 def _advance(character: str, face: str) -> float:
+    if 0x900 <= ord(character) < 0x980:
+        return 0.55
     return 1.0 if ord(character) > 0x2E00 else stringWidth(character, face, 1)
 
 
@@ -104,8 +106,8 @@ class Canvas:
             Text(x + slack * {"c": 0.5, "r": 1}.get(align, 0), y, text, font, self.owner, spread)
         )
 
-    def line(self, x0: float, y0: float, x1: float, y1: float) -> None:
-        self.shapes.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1), LINE, 0))
+    def line(self, x0: float, y0: float, x1: float, y1: float, lightness: float = 0) -> None:
+        self.shapes.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1), LINE, lightness))
 
     def frame(self, x0: float, y0: float, x1: float, y1: float) -> None:
         for side in ((x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)):
@@ -120,10 +122,18 @@ class Canvas:
         self.texts += [Text(t.x + dx, t.y + dy, *t[2:]) for t in other.texts]
         self.shapes += [(s[0] + dx, s[1] + dy, s[2] + dx, s[3] + dy, *s[4:]) for s in other.shapes]
 
-    def page(self, width: float, height: float, rng: random.Random) -> tuple[Page, np.ndarray]:
-        """The page, and the Owner of each of its glyphs."""
-        glyphs, runs, owners = [], [], []
-        wobble = 0.05 * (rng.random() < 0.04)  # of the words in a scan's recognised text
+    def owned_boxes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The box of each piece of text, and its Owner."""
+        boxes = []
+        for x, y, text, font, _, spread, upwards in self.texts:
+            length = font.width(text) + spread * text.count(" ")
+            boxes.append(
+                (x - font.size / 2, y - length, x, y) if upwards else (x, y - font.size / 2, x + length, y)
+            )
+        return np.array(boxes), np.array([text.owner for text in self.texts])
+
+    def page(self, width: float, height: float, rng: random.Random) -> Page:
+        glyphs, runs = [], []
         jitter = rng.choice((0, 0, 0.01, 0.03))
         for text in self.texts:
             font, at = text.font, rng.gauss(0, jitter) * text.font.size
@@ -132,8 +142,6 @@ class Canvas:
             for word in text.text.split(" "):
                 sign = LOWERED if LOWERED in word else RAISED
                 plain, _, small = word.partition(sign)
-                if wobble and not turn:
-                    y = text.y + rng.gauss(0, wobble) * font.size
                 lift = font.size * (0.36 if sign == RAISED else -0.17)
                 for piece, size, base in ((plain, font.size, y), (small, 0.7 * font.size, y - lift)):
                     for place, character in enumerate(piece):
@@ -143,7 +151,6 @@ class Canvas:
                         at = end
                     if piece:
                         runs.append((*((base, -x) if turn else (x, base)), size, turn, font.look))
-                        owners.append(text.owner)
                 at += font.space * font.size + text.spread
         table, shared = np.array(glyphs, np.float32).reshape(-1, 7), np.array(runs, np.float32).reshape(-1, 5)
         run, turns = table[:, 6].astype(np.intp), shared[:, 3].astype(np.intp)
@@ -159,6 +166,4 @@ class Canvas:
             turns,
             looks,
         )
-        return Page(width, height, made, np.array(self.shapes, np.float32).reshape(-1, 6), []), np.array(
-            owners
-        )[run]
+        return Page(width, height, made, np.array(self.shapes, np.float32).reshape(-1, 6), [])

@@ -1,15 +1,11 @@
-"""What generated tables say: made-up ones of many shapes, and real ones from web pages."""
+"""What generated tables say: tables of figures in many shapes, and those of forms."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from random import Random
 
-from tablemill.core.errors import DocumentError
-from tablemill.core.grid import BOLD, ITALIC, Grid
-from tablemill.readers import ReadOptions, Source, read
+from tablemill.core.grid import BOLD, ITALIC
 from training.pdf import wording
 
 
@@ -39,6 +35,9 @@ class Content:
     head: int  # rows
     worded: list[bool]  # for each column: words, not figures
     groups: set[int]  # the rows that open a group
+    kind: str = ""  # which decides the styles that it is likely to have
+    unbroken: set[int] = field(default_factory=set)  # columns of words that never wrap
+    on_last_line: set[int] = field(default_factory=set)  # columns whose text stands at the foot of its row
 
 
 def made_up(rng: Random, most_columns: int, most_rows: int, long: bool) -> Content:
@@ -109,7 +108,7 @@ def headless(content: Content) -> Content:
     """The table as it goes on from an earlier page."""
     head = content.head
     entries = [replace(entry, top=entry.top - head) for entry in content.entries if entry.top >= head]
-    return Content(entries, 0, content.worded, {row - head for row in content.groups})
+    return replace(content, entries=entries, head=0, groups={row - head for row in content.groups})
 
 
 def _add_title(rng: Random, content: Content, case: str) -> None:
@@ -172,7 +171,7 @@ def _add_body(
     )  # columns with one entry for each group
     if (grouped or sections) and width > 3 and rng.random() < 0.25:
         grouped.append(rng.choice((1, width - 1)))
-    merged, errors, triangle = rng.random() < 0.7, rng.random() < 0.03, rng.random() < 0.03
+    merged, errors, triangle = rng.random() < 0.75, rng.random() < 0.03, rng.random() < 0.03
     shared_values = rng.choice((0,) * 20 + (0.05, 0.3))
     blank_rows = rng.choice((0,) * 15 + (0.3,))  # that have a label and no values
     regular, end = rng.choice((0, 0, 2, 3, 4)), row + length
@@ -208,47 +207,3 @@ def _add_body(
             Entry(row, c, makers[c](), look=look) for c in range(stubs, width) if not content.worded[c]
         ]
     content.entries = [entry for entry in content.entries if entry.text]
-
-
-def real_grids(folders: list[Path]) -> Iterator[Grid]:
-    for path in sorted(path for folder in folders for path in folder.glob("input/*")):
-        try:
-            grids = read(Source(path.read_bytes()), ReadOptions()).grids
-        except DocumentError:
-            continue
-        for grid in grids[:6]:
-            if 2 <= grid.column_count <= 14 and grid.row_count > 2 and max(map(len, grid.texts)) < 250:
-                yield grid
-
-
-def from_grid(rng: Random, grid: Grid, most_rows: int) -> Content:
-    length, entries = min(most_rows, rng.choice((5, 8, 12, 20, 35))), []
-    places = (
-        column.tolist()
-        for column in (grid.rows, grid.columns, grid.row_spans, grid.column_spans, grid.indents)
-    )
-    capitalise = rng.random() < 0.9  # some sets were put in lower case
-    for text, top, left, rows, columns, indent in zip(grid.texts, *places, strict=True):
-        text = text.replace("^", "").replace("~", "").replace("|", "/")
-        if top < length and text:
-            text = text[0].upper() + text[1:] if capitalise else text
-            entries.append(
-                Entry(
-                    top, left, text, min(rows, length - top), columns, depth=min(int(indent), 3) * (left == 0)
-                )
-            )
-    head = max(
-        (
-            entry.bottom + 1 + (entry.columns > 1 and entry.rows == 1 and entry.left > 0)
-            for entry in entries
-            if entry.top == 0
-        ),
-        default=0,
-    )
-    worded = [
-        2 * sum(text[0].isalpha() for text in texts) > len(texts)
-        for texts in (
-            [e.text for e in entries if e.left == c and e.top >= head] for c in range(grid.column_count)
-        )
-    ]
-    return Content(entries, head, worded, {e.top for e in entries if e.rows > 1 and e.left == 0})

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import unicodedata
+import zlib
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -12,35 +14,50 @@ from typing import Any
 import numpy as np
 
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.page import View, bounds, centres, clusters, inside
+from tablemill.readers.pages.page import Page, View, bounds, centres, clusters, inside
 from tablemill.readers.pages.sources.documents import opened
 from tablemill.readers.pages.tables.layout import read_text
 from tablemill.readers.pages.text.phrases import Phrases
-from training.pdf.examples import MAX_PHRASES, UNKNOWN, Examples, page_examples
+from training.pdf.examples import MAX_PHRASES, UNKNOWN, Examples, Truth, add_examples
+from training.pdf.scanning import scanned, without_shapes
 
 Json = dict[str, Any]
+OPENING_SIGNS, CLOSING_SIGNS = set("$£€(•◦▪■●·\uf0b7"), {")", ")%"}  # they join the text beside them
 LEAST_ALIKE = 0.9  # between the characters in a box and in a table, or the page is left out
-LEAST_MATCHED = 0.8  # of a table's phrases, for any of its cells to be trusted
+SCANS = 2  # of each page
+LEAST_MATCHED = 0.7  # of a table's phrases, for any of its cells to be trusted
 
 
-def document_examples(pdf: Path, gold: Path) -> Examples:
-    examples, tables = Examples([], []), json.loads(gold.read_bytes())["tables"]
+def document_examples(pdf: Path, gold: Path) -> tuple[Examples, Examples]:
+    """From its pages as they are; and from the same pages scanned, and without their shapes."""
+    plain, degraded, tables = Examples([], []), Examples([], []), json.loads(gold.read_bytes())["tables"]
     with opened(pdf.read_bytes(), ReadOptions()) as (document, _):
         for number in range(1, document.page_count + 1):
-            layout = read_text(document.page(number))
-            if layout.phrases is None or not 2 < len(layout.phrases) < MAX_PHRASES:
-                continue
-            view = View(int(np.bincount(layout.phrases.turns).argmax()))
-            phrases = layout.phrases.seen(view)
-            owners = np.full((len(phrases), 5), UNKNOWN)
-            own = [table for table in tables if table["page"] == number]
-            regions = [_region_of(phrases, table["cells"]) for table in own]
-            if all(map(len, regions)):
-                for index, (table, members) in enumerate(zip(own, regions, strict=True), 1):
-                    owners[members, 0] = index
-                    owners[members, 1:] = _cells_of(phrases.take(members), table["cells"])
-                page_examples(Random(number), phrases, layout.drawing.seen(view), owners, examples)
-    return examples
+            page, seed = document.page(number), zlib.crc32(pdf.name.encode()) + number
+            if truth := _truth(page, [table for table in tables if table["page"] == number]):
+                rng = Random(seed)
+                add_examples(rng, page, truth, plain)
+                add_examples(rng, without_shapes(page), truth, degraded)
+                for scan in range(SCANS):
+                    add_examples(rng, scanned(page, np.random.default_rng([seed, scan])), truth, degraded)
+    return plain, degraded
+
+
+def _truth(page: Page, tables: list[Json]) -> Truth | None:
+    """None unless every table can be found on the page."""
+    phrases = read_text(page).phrases
+    if phrases is None or not 2 < len(phrases) < MAX_PHRASES:
+        return None
+    view = View(int(np.bincount(phrases.turns).argmax()))
+    phrases, owners = phrases.seen(view), np.full((len(phrases), 5), UNKNOWN)
+    for index, table in enumerate(tables, 1):
+        box = view.of(np.array(table["bbox"], float)) if table.get("bbox") else None
+        members = _region_of(phrases, table["cells"], box)
+        if not len(members):
+            return None
+        owners[members, 0] = index
+        owners[members, 1:] = _cells_of(phrases.take(members), table["cells"])
+    return Truth(phrases.boxes, owners, view)
 
 
 def _plain(text: str) -> str:
@@ -49,8 +66,8 @@ def _plain(text: str) -> str:
     )
 
 
-def _region_of(phrases: Phrases, cells: list[Json]) -> np.ndarray:
-    """The phrases in the box whose text is most like the table's, grown from cells that occur once."""
+def _region_of(phrases: Phrases, cells: list[Json], given: np.ndarray | None) -> np.ndarray:
+    """The phrases in the given box, or else in the one whose text is most like the table's."""
     wholes, texts = [_plain(cell["text"]) for cell in cells], list(map(_plain, phrases.texts))
     wanted = Counter("".join(filter(str.isalnum, "".join(wholes))))
     counts = np.array([[text.count(character) for character in wanted] for text in texts])
@@ -73,6 +90,8 @@ def _region_of(phrases: Phrases, cells: list[Json]) -> np.ndarray:
             box = max((np.where(np.arange(4) == side, place, box) for place in ranked), key=likeness)
         return box
 
+    if given is not None and likeness(given) >= LEAST_ALIKE:
+        return inside(points, given).nonzero()[0]
     seeds = [index for index, text in enumerate(texts) if text in wholes and texts.count(text) == 1 and text]
     starts = [bounds(phrases.boxes[seeds]), phrases.boxes[seeds[len(seeds) // 2]]] if seeds else []
     best = max(map(grown, starts), key=likeness, default=np.zeros(4))
@@ -84,6 +103,7 @@ def _cells_of(phrases: Phrases, cells: list[Json]) -> np.ndarray:
 
     Phrases whose text is unique show where rows and columns lie, which in turn settles the others.
     """
+    cells = [cell for cell in cells if cell["text"].strip() not in OPENING_SIGNS | CLOSING_SIGNS] or cells
     ranges = np.array(
         [(c["row"], c["col"], c["row"] + c["rowspan"] - 1, c["col"] + c["colspan"] - 1) for c in cells]
     )
@@ -104,7 +124,14 @@ def _cells_of(phrases: Phrases, cells: list[Json]) -> np.ndarray:
             )
             if fits.sum() == 1:
                 chosen[index] = options[index][int(fits.argmax())]
-    return _trusted(chosen, texts, wholes, ranges)
+    owners = _trusted(chosen, texts, wholes, ranges)
+    order = np.lexsort((places[:, 1], lines)).tolist()
+    for before, after in pairwise(order):
+        if lines[before] == lines[after] and texts[before] in OPENING_SIGNS and texts[before] not in wholes:
+            owners[before] = owners[after]
+        elif lines[before] == lines[after] and texts[after] in CLOSING_SIGNS:
+            owners[after] = owners[before]
+    return owners if (owners[:, 0] != UNKNOWN).mean() >= LEAST_MATCHED else np.full_like(owners, UNKNOWN)
 
 
 def _fitting(
@@ -137,12 +164,15 @@ def _fitting(
 
 
 def _trusted(chosen: dict[int, int], texts: list[str], wholes: list[str], ranges: np.ndarray) -> np.ndarray:
-    """Only cells whose phrases add up to their text, and none if too few do."""
+    """Only cells whose phrases add up to their text."""
     members = defaultdict(list)
     for index, cell in chosen.items():
         members[cell].append(index)
     owners = np.full((len(texts), 4), UNKNOWN)
     for cell, indexes in members.items():
-        if abs(sum(len(texts[i]) for i in indexes if texts[i].isalnum()) - len(wholes[cell])) <= 1:
+        if (
+            abs(sum(len(texts[i]) for i in indexes if texts[i].isalnum()) - len(wholes[cell]))
+            <= 1 + len(wholes[cell]) // 8
+        ):
             owners[indexes] = ranges[cell]
-    return owners if (owners[:, 0] != UNKNOWN).mean() >= LEAST_MATCHED else np.full_like(owners, UNKNOWN)
+    return owners

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.core.grid import Grid
-from tablemill.readers.pages.graphics.drawing import Drawing
 from tablemill.readers.pages.model.graph import SAME_LINE, Graph, build_graph
 from tablemill.readers.pages.model.neighbours import DOWN, UP, Neighbours, find_neighbours
-from tablemill.readers.pages.page import bounds, centres, inside
+from tablemill.readers.pages.page import Page, View, bounds, centres, inside
 from tablemill.readers.pages.tables import cuts
+from tablemill.readers.pages.tables.drawn_cells import band_numbers, enclosed
 from tablemill.readers.pages.tables.layout import read_text
 from tablemill.readers.pages.text.phrases import Phrases
 from training.pdf.pages import PageMaker
+from training.pdf.scanning import scanned, without_shapes
 
 UNKNOWN = -1  # an answer that is not trained on, and the place of a phrase whose cell is not known
 MAX_PHRASES = 1500
+SCANNED_SHARE, SHAPELESS_SHARE = 0.14, 0.05  # of the generated pages
 
 
 class Example(NamedTuple):
@@ -34,23 +34,46 @@ class Examples(NamedTuple):
     cells: list[Example]
 
 
+class Truth(NamedTuple):
+    """Pieces of a page's text, as seen in `view`."""
+
+    boxes: np.ndarray
+    owners: (
+        np.ndarray
+    )  # table, top, left, bottom and right. Tables count from 1, and other blocks from -1 down
+    view: View = View()  # noqa: RUF009
+
+    def owners_of(self, phrases: Phrases) -> np.ndarray:
+        """Those of the piece nearest to each phrase's first word."""
+        x, y = centres(phrases.boxes).T
+        x = np.where(phrases.turns == 0, phrases.boxes[:, 0] + phrases.first_words / 2, x)
+        points = np.array([x, y]).T[:, None]
+        outside = np.maximum(np.maximum(self.boxes[:, :2] - points, points - self.boxes[:, 2:]), 0)
+        return self.owners[outside.sum(axis=2).argmin(axis=1)]
+
+
 def _example(graph: Graph, answers: np.ndarray) -> Example:
     features = np.ascontiguousarray(graph.features.T, np.float16)
     groups = np.array([np.unique(row, return_inverse=True)[1] for row in graph.groups])
     return Example(
-        features, graph.neighbours.T.astype(np.int32), groups.T.astype(np.int32), answers.T.astype(np.int8)
+        features, graph.neighbours.T.astype(np.int16), groups.T.astype(np.int16), answers.T.astype(np.int8)
     )
 
 
-def region_example(phrases: Phrases, around: Neighbours, tables: np.ndarray) -> Example:
-    """`tables` numbers each phrase's table from 1, and is negative outside tables."""
-    graph = build_graph(phrases, around)
+def region_example(phrases: Phrases, around: Neighbours, owners: np.ndarray) -> Example:
+    graph, tables = build_graph(phrases, around), owners[:, 0]
     same = np.where((graph.neighbours >= 0) & (tables > 0), tables[graph.neighbours] == tables, UNKNOWN)
-    return _example(graph, np.vstack([same, tables > 0]))
+    drawn = np.where(tables > 0, UNKNOWN, 0)
+    for table in np.unique(tables[tables > 0]):
+        members = (tables == table).nonzero()[0]
+        known = owners[members, 1] != UNKNOWN
+        enclosures = enclosed(phrases.take(members), graph.walls[:, members])[0][known]
+        cells = owners[members[known], 1] * 1000 + owners[members[known], 2]
+        drawn[members[known]] = ((enclosures[:, None] == enclosures) == (cells[:, None] == cells)).all(axis=1)
+    return _example(graph, np.vstack([same, tables > 0, drawn]))
 
 
 def cell_example(phrases: Phrases, around: Neighbours, owners: np.ndarray, table: int) -> Example:
-    """`owners` has a row of table, top, left, bottom and right for each phrase."""
     graph = build_graph(phrases, around)
     _, top, left, bottom, right = owners.T
     belongs = owners[:, 0] == table
@@ -58,11 +81,11 @@ def cell_example(phrases: Phrases, around: Neighbours, owners: np.ndarray, table
     answers = np.full((cuts.OUTPUTS, len(phrases)), UNKNOWN)
     same = (owners[graph.neighbours] == owners).all(axis=2)
     answers[:4] = np.where((graph.neighbours >= 0) & known & known[graph.neighbours], same, UNKNOWN)
-    # Rows and columns in which nothing starts cannot be seen, so spans over them are none.
-    tall, wide = (
-        np.searchsorted(used := np.unique(first[known]), last, "right") - np.searchsorted(used, first) > 1
-        for first, last in ((top, bottom), (left, right))
-    )
+    tall, wide = np.zeros((2, len(phrases)), bool)
+    if known.any():  # a span over a row or column that has no cell of its own cannot be seen
+        top = top.copy()
+        top[known], last = band_numbers(top[known], bottom[known] + 1)
+        tall[known], wide[known] = last > top[known], np.less(*band_numbers(left[known], right[known] + 1))
     y, anchors = centres(phrases.boxes)[:, 1], known & ~tall
     highest = np.full(top.max() + 2, np.inf)
     np.minimum.at(highest, top[anchors], y[anchors])
@@ -73,12 +96,15 @@ def cell_example(phrases: Phrases, around: Neighbours, owners: np.ndarray, table
     return _example(graph, answers)
 
 
-def page_examples(
-    rng: Random, phrases: Phrases, drawing: Drawing, owners: np.ndarray, into: Examples
-) -> None:
+def add_examples(rng: Random, page: Page, truth: Truth, into: Examples) -> None:
     """The page, each of its tables, and some of its other blocks as candidates to reject."""
-    tables, around = owners[:, 0], find_neighbours(phrases, drawing)
-    into.regions.append(region_example(phrases, around, tables))
+    layout = read_text(page)
+    if layout.phrases is None or not 2 < len(layout.phrases) < MAX_PHRASES:
+        return
+    phrases = layout.phrases.seen(truth.view)
+    owners, around = truth.owners_of(phrases), find_neighbours(phrases, layout.drawing.seen(truth.view))
+    tables = owners[:, 0]
+    into.regions.append(region_example(phrases, around, owners))
     for table in np.unique(tables).tolist():
         members = (tables == table).nonzero()[0]
         if table > 0 and rng.random() < 0.15:
@@ -97,25 +123,17 @@ def _overshot(rng: Random, phrases: Phrases, members: np.ndarray) -> np.ndarray:
     return inside(centres(phrases.boxes), box).nonzero()[0]
 
 
-def generated(seeds: range, grids: Sequence[Grid]) -> Examples:
+def generated(seeds: range) -> Examples:
     examples = Examples([], [])
-    for rng, phrases, drawing, owners in _pages(seeds, grids):
-        page_examples(rng, phrases, drawing, owners, examples)
+    for seed in seeds:
+        rng = Random(seed)
+        maker = PageMaker(rng)
+        canvas, chance = maker.make(), rng.random()
+        if canvas.texts:
+            page = canvas.page(maker.width, maker.height, rng)
+            if chance < SCANNED_SHARE:
+                page = scanned(page, np.random.default_rng(seed))
+            elif chance < SCANNED_SHARE + SHAPELESS_SHARE:
+                page = without_shapes(page)
+            add_examples(rng, page, Truth(*canvas.owned_boxes()), examples)
     return examples
-
-
-def _pages(seeds: range, grids: Sequence[Grid]) -> Iterator[tuple[Random, Phrases, Drawing, np.ndarray]]:
-    for rng in map(Random, seeds):
-        maker = PageMaker(rng, grids)
-        canvas = maker.make()
-        if not canvas.texts:
-            continue
-        page, owners = canvas.page(maker.width, maker.height, rng)
-        layout = read_text(page)
-        if layout.phrases is not None and 2 < len(layout.phrases) < MAX_PHRASES:
-            # A phrase's owner is that of the glyph nearest to its first.
-            boxes, glyphs = layout.phrases.boxes, page.glyphs.boxes
-            starts = boxes[:, 0] + 1j * (boxes[:, 3] - 0.22 * layout.phrases.sizes)
-            firsts = page.glyphs.spaced.nonzero()[0]
-            nearest = abs(starts[:, None] - (glyphs[firsts, 0] + 1j * glyphs[firsts, 3])).argmin(axis=1)
-            yield rng, layout.phrases, layout.drawing, owners[firsts[nearest]]

@@ -19,6 +19,9 @@ STATE, HIDDEN, ROUNDS = 48, 48, 4
 BATCH = 2048  # phrases
 DROPOUT = 0.04  # of features, so that no single cue of the generated pages is trusted
 SMALL_TABLE = 60  # phrases; those of larger examples weigh less, as they mostly repeat each other
+WAITING = 100  # examples that a batch is filled from
+
+Sets = Sequence[tuple[Sequence[Example], float]]  # each with its share
 
 
 def initial(outputs: int) -> Weights:
@@ -39,11 +42,26 @@ def initial(outputs: int) -> Weights:
     }
 
 
-def _batches(sets: Sequence[tuple[Sequence[Example], float]], rng: np.random.Generator) -> Iterator[tuple]:
-    """Examples drawn from each set by its share, laid side by side as one graph of a fixed size."""
+def _packs(sets: Sets, rng: np.random.Generator) -> Iterator[list[Example]]:
+    """Examples drawn from each set by its share. One that does not fit in a batch waits for the next."""
     shares = np.array([share for _, share in sets]) / sum(share for _, share in sets)
-    outputs = sets[0][0][0].answers.shape[1]
+    waiting: list[Example] = []
     while True:
+        for which in rng.choice(len(sets), WAITING - len(waiting), p=shares):
+            waiting.append(sets[which][0][rng.integers(len(sets[which][0]))])
+        pack, rest, room = [], [], BATCH - 1
+        for example in waiting:
+            fits = len(example.features) <= room
+            (pack if fits else rest).append(example)
+            room -= fits * len(example.features)
+        waiting = rest
+        yield pack
+
+
+def _batches(sets: Sets, rng: np.random.Generator) -> Iterator[tuple]:
+    """Examples laid side by side as one graph of a fixed size."""
+    outputs = sets[0][0][0].answers.shape[1]
+    for pack in _packs(sets, rng):
         features = np.zeros((BATCH, len(FEATURES)), np.float32)
         neighbours, groups = (
             np.full((BATCH, 4), -1, np.int32),
@@ -51,16 +69,14 @@ def _batches(sets: Sequence[tuple[Sequence[Example], float]], rng: np.random.Gen
         )
         answers, weights = np.full((BATCH, outputs), UNKNOWN, np.int8), np.zeros((BATCH, 1), np.float32)
         at = 0
-        for which in rng.choice(len(sets), 40, p=shares):
-            example = sets[which][0][rng.integers(len(sets[which][0]))]
+        for example in pack:
             size = len(example.features)
-            if at + size < BATCH:
-                here = slice(at, at + size)
-                features[here], answers[here] = example.features, example.answers
-                neighbours[here] = np.where(example.neighbours < 0, -1, example.neighbours + at)
-                groups[here] = example.groups + at + np.arange(GROUPS) * BATCH
-                weights[here] = min(1.0, (SMALL_TABLE / size) ** 0.5)
-                at += size
+            here = slice(at, at + size)
+            features[here], answers[here] = example.features, example.answers
+            neighbours[here] = np.where(example.neighbours < 0, -1, example.neighbours + at)
+            groups[here] = example.groups + at + np.arange(GROUPS) * BATCH
+            weights[here] = min(1.0, (SMALL_TABLE / size) ** 0.5)
+            at += size
         features *= (rng.integers(0, 256, features.shape, np.uint8) >= 256 * DROPOUT) / np.float32(
             1 - DROPOUT
         )
@@ -79,7 +95,7 @@ def _loss(weights: Weights, features, neighbours, groups, answers, importance):
     return losses.sum() / BATCH
 
 
-def fit(start: Weights, sets: Sequence[tuple[Sequence[Example], float]], steps: int, rate: float) -> Weights:
+def fit(start: Weights, sets: Sets, steps: int, rate: float) -> Weights:
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 20, steps, rate / 100)
     optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, b2=0.99, weight_decay=0.03))
 

@@ -16,6 +16,7 @@ class Look:
     font: Font
     pitch: float  # in ems
     align: str
+    case: str = "sentence"  # of its prose
 
     def text(
         self,

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import count
 from random import Random
 
-from tablemill.core.grid import BOLD, ITALIC, Grid
-from training.pdf import blocks, contents, wording
+from tablemill.core.grid import BOLD, ITALIC
+from training.pdf import blocks, contents, office, wording
 from training.pdf.canvas import Canvas, Font, Owner
 from training.pdf.look import Look
 from training.pdf.typeset import Setter
+
+KINDS = {"article": 30, "report": 12, "form": 8, "slip": 5, "office": 26, "letter": 12, "filing": 7}
+OFFICE_CONTENTS = {  # for each kind of page, how likely each is. The rest are tables of figures.
+    "article": {office.prose: 0.08, office.accounts: 0.02},
+    "report": {office.prose: 0.1, office.accounts: 0.05, office.ticks: 0.05},
+    "form": {contents.questionnaire: 0.45, office.ticks: 0.3, office.pairs: 0.1},
+    "slip": {contents.plain: 0.9, office.pairs: 0.05, office.ticks: 0.05},
+    "office": {office.prose: 0.62, office.pairs: 0.08, office.ticks: 0.04, contents.questionnaire: 0.03},
+    "letter": {office.transactions: 0.7, office.invoice: 0.3},
+    "filing": {office.accounts: 0.8, office.prose: 0.08},
+}
 
 
 def a_font(rng: Random, size: float) -> Font:
@@ -21,16 +31,21 @@ def a_font(rng: Random, size: float) -> Font:
 
 
 class PageMaker:
-    def __init__(self, rng: Random, grids: Sequence[Grid]) -> None:
-        self.rng, self.grids, self.canvas, self.numbers = rng, grids, Canvas(), count(1)
+    def __init__(self, rng: Random) -> None:
+        self.rng, self.canvas, self.numbers = rng, Canvas(), count(1)
         self.width, self.height = rng.choices(
             ((612, 792), (595, 842), (792, 612), (480, 680)), (4, 4, 1.5, 1)
         )[0]
         pitch = rng.uniform(1.1, 1.35) if rng.random() < 0.8 else rng.uniform(1.35, 2)
-        self.look = Look(rng, a_font(rng, rng.uniform(8, 12)), pitch, rng.choice("lj"))
+        self.look = Look(rng, a_font(rng, rng.uniform(8, 12)), pitch, rng.choice("lj"), wording.a_case(rng))
         self.table_share = rng.choice((0, 0.15, 0.25, 0.25, 0.5, 0.85))
         self.captions = rng.choice((0, 0.5, 1, 1))
-        self.kind = rng.choices(("article", "report", "form", "slip"), (60, 18, 13, 9))[0]
+        self.kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
+        self.blocks = blocks.BLOCKS if self.kind == "article" else blocks.OFFICE_BLOCKS
+        self.contents = OFFICE_CONTENTS[self.kind]
+        if self.kind in ("office", "letter", "filing"):
+            self.captions = rng.choice((0, 0, 0.7)) * (self.kind == "office")
+            self.table_share = rng.choice((0, 0.2, 0.4, 0.7, 0.95))
         self.table_seed = rng.random() if rng.random() < 0.3 else None  # for tables that look alike
 
     def make(self) -> Canvas:
@@ -48,10 +63,17 @@ class PageMaker:
             self.captions *= rng.random() < 0.3
             self._table(margin, y, width, bottom)
             return self.canvas
-        if self.kind != "article":
-            (self._fill_form if self.kind == "form" else self._fill_report)(margin, y, width, bottom)
+        fills = {
+            "form": self._fill_form,
+            "report": self._fill_report,
+            "letter": self._fill_letter,
+            "filing": self._fill_filing,
+        }
+        if self.kind in fills:
+            fills[self.kind](margin, y, width, bottom)
             return self.canvas
-        columns, gutter = rng.choices((1, 2, 3), (54, 41, 5))[0], rng.uniform(1, 3) * em
+        columns = rng.choices((1, 2, 3), (46, 48, 6) if self.kind == "article" else (86, 12, 2))[0]
+        gutter = rng.uniform(1, 3) * em
         if columns > 1 and rng.random() < 0.4:
             y = self._fill(
                 margin, y, width, y + (bottom - y) * rng.uniform(0.2, 0.7), min(1, 2 * self.table_share)
@@ -72,6 +94,36 @@ class PageMaker:
             y += self._place(self.rng.choice((blocks.heading, blocks.furniture)), x, y, width, bottom) + 4
         for _ in range(self.rng.choice((1, 1, 2))):
             y += self._table(x, y, width, bottom) + self.look.font.size * self.rng.uniform(1.5, 4)
+
+    def _fill_letter(self, x: float, y: float, width: float, bottom: float) -> None:
+        """A statement or invoice: addresses, a summary, the items, and small print."""
+        rng, em = self.rng, self.look.font.size
+        self.contents = {office.pairs: 0.8, office.invoice: 0.2}
+        for _ in range(rng.choice((0, 1, 1, 2, 3))):
+            if rng.random() < 0.5:
+                y += self._place(blocks.letterhead, x, y, width, bottom)
+            else:
+                left, right = rng.sample((x, x + 0.55 * width), 2)
+                address = (
+                    self._place(blocks.letterhead, left, y, 0.4 * width, bottom) if rng.random() < 0.6 else 0
+                )
+                y += max(address, self._table(right, y + rng.uniform(0, 20), 0.45 * width, y + 13 * em) + 20)
+            y += em * rng.uniform(1, 3)
+        if rng.random() < 0.6:
+            y += self._place(blocks.heading, x, y, width, bottom) + em * rng.uniform(0, 1)
+        self.contents = OFFICE_CONTENTS["letter"]
+        y += self._table(x, y, width, bottom) + em * rng.uniform(0.7, 3)
+        self._fill(x, y, width, min(bottom, y + rng.choice((0, 80, 200))), 0.1)
+
+    def _fill_filing(self, x: float, y: float, width: float, bottom: float) -> None:
+        """Financial statements, each under its titles or the sentence that leads into it."""
+        rng, em = self.rng, self.look.font.size
+        for _ in range(rng.randint(1, 3)):
+            for block in rng.choice(
+                ([blocks.titles], [blocks.heading, blocks.paragraph], [blocks.paragraph])
+            ):
+                y += self._place(block, x, y, width, bottom) + em * rng.uniform(0.2, 1.2)
+            y += self._table(x, y, width, bottom) + em * rng.uniform(0.5, 2)
 
     def _fill_form(self, x: float, y: float, width: float, bottom: float) -> None:
         """Questions and ruled tables close together, at times with the question's number beside each line."""
@@ -115,7 +167,7 @@ class PageMaker:
                 height = self._tables(x, y + before, width, bottom)
                 height += (before + em * rng.uniform(0.4, 2)) * bool(height)
             else:
-                block = rng.choices(list(blocks.BLOCKS), list(blocks.BLOCKS.values()))[0]
+                block = rng.choices(list(self.blocks), list(self.blocks.values()))[0]
                 height = self._place(block, x, y, width, bottom)
                 height += em * (gap if block is blocks.paragraph else rng.uniform(0.2, 1.5)) * bool(height)
             y, misses = y + height, misses + (not height)
@@ -133,10 +185,11 @@ class PageMaker:
         """A table, at times with another or with prose beside it."""
         if width < 380 or self.rng.random() < 0.9:
             return self._table(x, y, width, bottom)
-        half, step = width / 2 - 10, width / 2 + 10
+        gap = self.rng.uniform(6, 16)
+        half, step = width / 2 - gap, width / 2 + gap
         first, second = self.rng.sample((x, x + step), 2)
         height = self._table(first, y, half, bottom)
-        return max(height, self._fill(second, y, half, y + height, 0.5) - y) if height else 0
+        return max(height, self._fill(second, y, half, y + height + 40, 0.7) - y) if height else 0
 
     def _table(self, x: float, y: float, width: float, bottom: float) -> float:
         rng, font = self.rng, self.look.font
@@ -169,12 +222,10 @@ class PageMaker:
 
     def _content(self, columns: int, rows: int) -> contents.Content:
         rng = self.rng
-        if self.kind == "slip":
-            return contents.plain(rng, columns, rows)
-        if rng.random() < (0.7 if self.kind == "form" else 0.05):
-            return contents.questionnaire(rng, columns, rows)
-        if self.grids and rng.random() < 0.2:
-            return contents.from_grid(rng, rng.choice(self.grids), rows)
+        chance = rng.random()
+        for make, share in self.contents.items():
+            if (chance := chance - share) < 0:
+                return make(rng, columns, rows)
         alike = Random(self.table_seed) if self.table_seed and rng.random() < 0.5 else rng
         content = contents.made_up(alike, columns, rows, self.kind == "report" and rng.random() < 0.6)
         return contents.headless(content) if self.kind == "report" and rng.random() < 0.15 else content
@@ -183,7 +234,10 @@ class PageMaker:
         """The table with its caption and notes, which may share a frame with it."""
         rng, em, width = self.rng, setter.em, setter.xs[-1]
         look = Look(rng, setter.font, rng.uniform(1.1, 1.3), rng.choice("llj"))
-        x, framed = (room - width) * rng.choice((0, 0.5, 0.5)), rng.random() < 0.1 and width > 15 * em
+        x, framed = (
+            (room - width) * rng.choice((0, 0.5, 0.5)),
+            rng.random() < 0.1 and width > 15 * em and not setter.content.kind,
+        )
         if self.kind == "form":
             canvas.paste(setter.canvas, 0, 0)
             return setter.ys[-1] + 2
@@ -195,7 +249,7 @@ class PageMaker:
         y += setter.ys[-1]
         if captioned and not above:
             y = self._caption(look, canvas, left, y + em * rng.uniform(0.3, 1.2), span)
-        if rng.random() < 0.4:
+        if rng.random() < (0.12 if setter.content.kind else 0.4):
             y += em * rng.uniform(0, 0.7)
             font = setter.font.but(rng.choice((0, 0, 0, ITALIC)), rng.choice((1, 0.9, 0.8)))
             for _ in range(rng.choice((1, 1, 2, 4))):

@@ -1,13 +1,28 @@
-"""Tables set in type, with their rules and shading, and drawn in one of several orders."""
+"""Tables set in type, and drawn in one of several orders."""
 
 from __future__ import annotations
 
 from itertools import accumulate, pairwise
 from random import Random
+from typing import NamedTuple
 
+from tablemill.core.grid import BOLD
+from training.pdf.borders import Borders
 from training.pdf.canvas import Canvas, Font, Owner, Text
 from training.pdf.contents import Content, Entry
 from training.pdf.styles import a_style
+
+
+class Line(NamedTuple):
+    """One line of a cell. Lengths are in ems."""
+
+    text: str
+    look: int = 0
+    gap: float = 0  # above it
+    inset: float = 0
+    marker: str = ""
+    ends_paragraph: bool = True
+    stroke: float = 0  # how far below its baseline it is underlined, or above it struck out
 
 
 class Setter:
@@ -34,16 +49,16 @@ class Setter:
         """Choose the columns' widths, or say that the table is too wide."""
         rng, style, count = self.rng, self.style, len(self.content.worded)
         least, most = [self.em] * count, [self.em] * count
-        wrap_head = rng.random() < 0.65
+        wrap_head, widest = rng.random() < 0.65, room * rng.uniform(0.5, 1.5)
         for entry in (e for e in self.entries if e.columns == 1 and not self.is_upwards(e)):
             font, column, in_head = self.font_of(entry), entry.left, entry.top < self.content.head
             inset = entry.depth * style.indent * self.em + 1.2 * self.em * (
                 style.dollars and not self.content.worded[column]
             )
-            whole = max(map(font.width, entry.text.split("\n")))
-            longest = (
-                max(map(font.width, entry.text.split())) if in_head or self.content.worded[column] else whole
-            )
+            inset += (style.item_indent + style.item_hang + 1) * self.em * ("\t" in entry.text)
+            whole = min(max(map(font.width, entry.text.split("\n"))), widest)
+            wraps = in_head or (self.content.worded[column] and column not in self.content.unbroken)
+            longest = font.width(max(entry.text.split(), key=len)) if wraps else whole
             least[column] = max(least[column], longest + inset)
             most[column] = max(
                 most[column], (max(longest, whole / 3) if in_head and wrap_head else whole) + inset
@@ -61,8 +76,9 @@ class Setter:
             )
             evened = [w if worded else equal for w, worded in zip(most, self.content.worded, strict=True)]
             most = evened if sum(evened) < room else most
-        spare = (room - sum(most)) * rng.choice((0, 0, 0.3, 1, 1))
-        shares = rng.choice(([1.0] * count, most, [count * 2.0] + [1.0] * (count - 1)))
+        spare = (room - sum(most)) * rng.choice((0.3, 1, 1, 1) if self.content.kind else (0, 0, 0.3, 1, 1))
+        main = most.index(max(most)) if self.content.kind else 0
+        shares = rng.choice(([1.0] * count, most, [count * 2.0 if c == main else 1.0 for c in range(count)]))
         widths = [
             w + spare * s / sum(shares) + 2 * style.pad * self.em for w, s in zip(most, shares, strict=True)
         ]
@@ -76,15 +92,13 @@ class Setter:
         heights = [0.0] * (max(entry.bottom for entry in self.entries) + 1)
         for entry, own in sorted(zip(self.entries, lines, strict=True), key=lambda pair: pair[0].rows):
             need = (
-                self.font_of(entry).width(own[0]) + em
-                if self.is_upwards(entry)
-                else len(own) * style.pitch * em
+                self.font_of(entry).width(own[0].text) + em if self.is_upwards(entry) else self._height(own)
             )
             heights[entry.bottom] += max(
                 0, need + style.lead * em - sum(heights[entry.top : entry.bottom + 1])
             )
         if style.ruling in ("grid", "levels", "tiles") and self.rng.random() < 0.2:  # as in a spreadsheet
-            heights = [height + em * self.rng.choice((0, 0, 0, 0.3, 1.2)) for height in heights]
+            heights = [height + em * self.rng.choice((0, 0, 0, 0.3, 1.2, 2.4)) for height in heights]
         head_gap = (
             self.rng.choice((0, 0.2, 0.5, 1.2)) * em * (style.ruling in ("open", "head", "none", "columns"))
         )
@@ -103,7 +117,11 @@ class Setter:
         self.entries, self.ys, self.gaps = [entry for entry, _ in kept], self.ys[: end + 1], self.gaps[:end]
         # A lone row is a table only in its boxes.
         if len({entry.left for entry in self.entries}) < 2 or (
-            end < self.content.head + 2 and style.ruling != "grid"
+            end
+            < self.content.head
+            + 2
+            - (self.content.kind in ("prose", "invoice") and self.content.head > 0 and style.ruling != "none")
+            and style.ruling != "grid"
         ):
             return False
         for entry, own in sorted(kept, key=lambda pair: (pair[0].top, pair[0].left)):
@@ -115,8 +133,11 @@ class Setter:
             self.canvas.texts.sort(key=lambda text: (text.owner.top >= self.content.head, text.owner.left))
         elif order < 0.3:
             self.rng.shuffle(self.canvas.texts)
-        self._rule()
-        self._shade()
+        if style.ruling == "columns" and self.content.kind in ("transactions", "invoice"):
+            self.ys[-1] += max(room - self.ys[-1], 0) * self.rng.choice((0, 0, 0.3, 0.9))  # a printed form
+        Borders(
+            self.rng, self.canvas, style, self.content, self.entries, self.xs, self.ys, self.gaps, em
+        ).draw()
         return True
 
     def _room(self, entry: Entry) -> tuple[float, float]:
@@ -124,19 +145,34 @@ class Setter:
         left, right = self.xs[entry.left], self.xs[entry.right + 1]
         return left + inset, right - left - inset - self.style.pad * self.em
 
-    def _lines(self, entry: Entry) -> list[str]:
+    def _height(self, lines: list[Line]) -> float:
+        return sum(self.style.pitch + line.gap for line in lines) * self.em
+
+    def _lines(self, entry: Entry) -> list[Line]:
         if self.is_upwards(entry):
-            return [entry.text]
-        style, hang = self.style, self.style.hang * self.em * (entry.top >= self.content.head)
-        lines = self.font_of(entry).wrap(
-            entry.text.replace("\n", "\n\n" if style.blank_lines else "\n"), self._room(entry)[1], hang
-        )
+            return [Line(entry.text)]
+        rng, style, lines, paragraphs = self.rng, self.style, [], entry.text.split("\n")
+        in_body, room = entry.top >= self.content.head, self._room(entry)[1]
+        for index, paragraph in enumerate(paragraphs):
+            marker, _, text = paragraph.rpartition("\t")
+            opens = not index and len(paragraphs) > 1 and not marker and rng.random() < style.bold_openings
+            font = self.font_of(entry).but(BOLD) if opens and in_body else self.font_of(entry)
+            inset = style.item_indent + font.width(marker) / self.em + style.item_hang if marker else 0
+            hang = style.hang * (in_body and not marker and style.aligns[entry.left] == "l")
+            gap = (style.item_gap if marker else style.paragraph_gap) * (index > 0 and in_body)
+            stroke = rng.choice((0.12, 0.12, -0.3)) * (rng.random() < style.underlines)
+            own = self._hyphenated(font.wrap(text, room - inset * self.em, hang * self.em))
+            lines.append(Line(own[0], font.look, gap, inset, marker, len(own) == 1, stroke))
+            lines += [Line(line, font.look, 0, inset + hang, "", line is own[-1], stroke) for line in own[1:]]
+        return lines
+
+    def _hyphenated(self, lines: list[str]) -> list[str]:
         for index, (line, after) in enumerate(pairwise(lines)):
-            if line[-1:].islower() and after[:1].islower() and self.rng.random() < style.hyphens:
+            if line[-1:].islower() and after[:1].islower() and self.rng.random() < self.style.hyphens:
                 lines[index] = line[:-1] + "-"
         return lines
 
-    def _write(self, entry: Entry, lines: list[str]) -> None:
+    def _write(self, entry: Entry, lines: list[Line]) -> None:
         style, em, canvas, font = self.style, self.em, self.canvas, self.font_of(entry)
         in_head, figure = entry.top < self.content.head, not self.content.worded[entry.left]
         canvas.owner = Owner(self.number, entry.top, entry.left, entry.bottom, entry.right)
@@ -157,131 +193,35 @@ class Setter:
         elif align == "d":  # figures in line on their right, in the middle of the column
             x, room, align = x + (room - self.inner[entry.left]) / 2, self.inner[entry.left] * 0.9, "r"
         level = style.head_level if in_head else style.span_level if entry.rows > 1 else style.level
+        if entry.left in self.content.on_last_line and not in_head:
+            level = 1
         if style.loose and self.rng.random() < 0.3:
             level, align = self.rng.choice((0, 0.5, 1)), self.rng.choice((align, align, "l", "c", "r"))
-        if style.loose and self.rng.random() < 0.1 and max(map(font.width, lines)) < room - em:
-            lines = [line.replace(" ", "    ", 1) for line in lines]
-        y = top + style.lead * em / 2 + level * (bottom - top - (style.lead + len(lines) * style.pitch) * em)
+        if style.loose and self.rng.random() < 0.1 and font.width(lines[0].text) < room - 3 * em:
+            lines[0] = lines[0]._replace(text=lines[0].text.replace(" ", "    ", 1))
+        y = top + style.lead * em / 2 + level * (bottom - top - style.lead * em - self._height(lines))
         y += (style.pitch / 2 + 0.28) * em
         if (
             style.dollars
             and figure
             and not in_head
-            and entry.top in self.content.groups
+            and (entry.top in self.content.groups or entry.top - 1 == self.content.head or entry.look)
             and entry.columns == 1
         ):
             canvas.write(x, y, "$", font)
-        for index, line in enumerate(lines):
-            hang = style.hang * em * (index > 0 and align == "l" and not in_head and line[:1] not in "•-")
-            last = index == len(lines) - 1
-            canvas.write(x + hang, y, line, font, "l" if align == "j" and last else align, room)
-            dots = int((room - hang - font.width(line)) / font.width(". ")) - 1
-            if (
-                style.leaders
-                and last
-                and entry.left == 0
-                and align == "l"
-                and dots > 3
-                and not (in_head or entry.section)
-            ):
-                canvas.write(x, y, " ".join("." * dots), font, "r", room)
+        for line in lines:
+            y += line.gap * em
+            self._write_line(line, x, y, room, font.but(line.look), align)
             y += style.pitch * em
+        if style.leaders and entry.left == 0 and align == "l" and not (in_head or entry.section):
+            dots = int((room - lines[-1].inset * em - font.width(lines[-1].text)) / font.width(". ")) - 1
+            canvas.write(x, y - style.pitch * em, " ".join("." * dots * (dots > 3)), font, "r", room)
 
-    def _level(self, row: int, left: int = 0, right: int | None = None, trim: float = 0) -> None:
-        """A rule above a row, but not through cells that span it."""
-        blocked = {c for e in self.entries if e.top < row <= e.bottom for c in range(e.left, e.right + 1)}
-        y = self.ys[row] + (self.gaps[row] / 2 if row < len(self.gaps) else 0)
-        right = len(self.xs) - 2 if right is None else right
-        for column in (c for c in range(left, right + 1) if c not in blocked):
-            self.canvas.line(
-                self.xs[column] + trim * (column == left),
-                y,
-                self.xs[column + 1] - trim * (column == right),
-                y,
-            )
-
-    def _upright(self, column: int, first: int = 0, last: int | None = None) -> None:
-        blocked = {r for e in self.entries if e.left < column <= e.right for r in range(e.top, e.bottom + 1)}
-        for row in (r for r in range(first, len(self.ys) - 1 if last is None else last) if r not in blocked):
-            self.canvas.line(self.xs[column], self.ys[row], self.xs[column], self.ys[row + 1])
-
-    def _rule(self) -> None:
-        rng, ruling, head = self.rng, self.style.ruling, min(self.content.head, len(self.ys) - 1)
-        rows, columns = len(self.ys) - 1, len(self.xs) - 1
-        groups = {row for row in self.content.groups if row < rows} if rng.random() < 0.5 else set()
-        if rng.random() < 0.5:
-            groups |= {entry.top + 1 for entry in self.entries if entry.section and groups}
-        levels = {
-            "grid": range(rows + 1),
-            "inner": range(1, rows),
-            "levels": range(rng.choice((0, 0, 1)), rows + rng.choice((0, 1, 1))),
-            "open": {rng.choice((0, 0, 0, 0, head)), head, rng.choice((rows,) * 7 + (head,)), *groups},
-            "head": {head},
-            "columns": {*range(head + 1), rows, *groups},
-        }.get(ruling, ())
-        for row in levels:
-            if ruling == "head" and self.style.pad > 0.4 and columns % 2:
-                for column in range(columns):
-                    self._level(row, column, column, self.style.pad * self.em * 0.7)
-            else:
-                self._level(row)
-        if ruling in ("open", "columns", "grid") and rng.random() < 0.2:
-            for row in rng.sample((0, head, rows), 2):
-                self.canvas.line(0, self.ys[row] - 2, self.xs[-1], self.ys[row] - 2)
-        if ruling in ("open", "head", "none"):
-            self._rule_parts(groups, head)
-        elif ruling in ("grid", "columns", "inner"):
-            self._rule_columns(ruling, columns, head)
-
-    def _rule_parts(self, groups: set[int], head: int) -> None:
-        """Short rules under headings and over totals, and rules around section rows."""
-        rng, ruling, pad = self.rng, self.style.ruling, self.style.pad * self.em
-        if rng.random() < (0.3 if ruling == "none" else 0.75):
-            trim = rng.choice((0, 0.5, 0.9)) * pad
-            for entry in (e for e in self.entries if e.columns > 1 and e.bottom < head - 1):
-                self._level(entry.bottom + 1, entry.left, entry.right, trim)
-        if self.style.dollars and ruling != "open":
-            for row in groups | {len(self.ys) - 2, len(self.ys) - 1}:
-                for column in range(1, len(self.xs) - 1):
-                    self._level(row, column, column, pad * 0.8)
-        if not groups and rng.random() < 0.4:
-            for row in (e.top + step for e in self.entries if e.section and e.columns > 1 for step in (0, 1)):
-                self._level(row)
-
-    def _rule_columns(self, ruling: str, columns: int, head: int) -> None:
-        rng, chosen = self.rng, set(range(1, columns))
-        if rng.random() < (0.5 if ruling == "columns" else 0.1) and self.style.pad > 0.3:
-            chosen = (
-                {1, *(e.left for e in self.entries if e.top == 0 and e.columns > 1 and e.left)}
-                if head
-                else set()
-            )
-        if ruling != "inner" and rng.random() < (0.85 if ruling == "grid" else 0.5):
-            chosen |= {0, columns}
-        head_only = head and self.style.pad > 0.3 and rng.random() < 0.08
-        for column in chosen:
-            self._upright(column, last=head if head_only else None)
-
-    def _shade(self) -> None:
-        rng, xs, ys, head = self.rng, self.xs, self.ys, self.content.head
-        rows = set(range(head)) if rng.random() < 0.25 else set()
-        if rng.random() < 0.12:
-            rows |= set(range(head + rng.randint(0, 1), len(ys) - 1, 2))
-        elif rng.random() < 0.15:
-            rows |= {entry.top for entry in self.entries if entry.section} or {rng.randrange(len(ys) - 1)}
-        elif rng.random() < 0.04:
-            self.canvas.shape(0, 0, xs[-1], ys[-1], lightness=0.9)
-        tiles, by_cell = self.style.ruling == "tiles", rng.random() < 0.6
-        for row in range(len(ys) - 1) if tiles else rows & set(range(len(ys) - 1)):
-            if not (tiles or by_cell):
-                self.canvas.shape(0, ys[row], xs[-1], ys[row + 1])
-                continue
-            crossing = {
-                c: e for e in self.entries if e.top <= row <= e.bottom for c in range(e.left, e.right + 1)
-            }
-            for column in range(len(xs) - 1):
-                entry = crossing.get(column) or Entry(row, column, "")
-                if (entry.top, entry.left) == (row, column):
-                    self.canvas.shape(
-                        xs[column], ys[row], xs[entry.right + 1] - tiles, ys[entry.bottom + 1] - tiles
-                    )
+    def _write_line(self, line: Line, x: float, y: float, room: float, font: Font, align: str) -> None:
+        inset = line.inset * self.em
+        self.canvas.write(x + self.style.item_indent * self.em, y, line.marker, font)
+        align = "l" if (align == "j" and line.ends_paragraph) or (inset and align != "j") else align
+        self.canvas.write(x + inset, y, line.text, font, align, room - inset)
+        if line.stroke and line.text:
+            start, y = self.canvas.texts[-1].x, y + line.stroke * self.em
+            self.canvas.line(start, y, x + room if align == "j" else start + font.width(line.text), y)

@@ -31,6 +31,8 @@ _UNITS = (
     "2019",
 )
 
+CASELESS = "ideographs", "caseless"
+
 Maker = Callable[[], str]
 
 
@@ -47,11 +49,15 @@ def words(rng: Random, count: int, case: str = "sentence") -> str:
     if case == "ideographs":
         return " ".join("".join(chr(0x4E00 + ord(c)) for c in w[::2]) for w in chosen)
     text = " ".join(chosen)
+    if case == "caseless":  # as Arabic, Hebrew and the scripts of India and Thailand are
+        return text.translate({ord("a") + letter: 0x915 + letter for letter in range(26)})
     return {"sentence": text.capitalize(), "upper": text.upper()}.get(case, text)
 
 
 def a_case(rng: Random) -> str:
-    return rng.choices(("sentence", "title", "lower", "upper", "ideographs"), (50, 33, 7, 8, 2))[0]
+    return rng.choices(
+        ("sentence", "title", "lower", "upper", "ideographs", "caseless"), (47, 31, 6, 8, 4, 4)
+    )[0]
 
 
 def symbol(rng: Random) -> str:
@@ -73,10 +79,11 @@ def code(rng: Random) -> str:
     )
 
 
-def prose(rng: Random, count: int) -> str:
+def prose(rng: Random, count: int, case: str = "sentence") -> str:
+    case = case if case in CASELESS else "sentence"
     sentences, busy = [], rng.choice((0, 0.05, 0.15, 0.3))
     while count > 0:
-        parts = words(rng, min(count, rng.randint(5, 24))).split()
+        parts = words(rng, min(count, rng.randint(5, 24)), case).split()
         count -= len(parts)
         for index in range(1, len(parts)):
             if rng.random() < busy:
@@ -210,12 +217,76 @@ def descriptions(rng: Random, case: str) -> Maker:
     longest, bullet = rng.choice((4, 6, 10, 16, 30, 45)), rng.choice(("•", "-", "•", ""))
     kinds: list[Maker] = [
         lambda: label(rng, case, longest),
-        lambda: prose(rng, rng.randint(2, longest)),
+        lambda: prose(rng, rng.randint(2, longest), case),
         lambda: ", ".join(
             words(rng, rng.randint(1, 2), case) for _ in range(rng.randint(1, longest // 3 + 1))
         ),
         lambda: "\n".join(
-            f"{bullet} {label(rng, case, longest // 2)}".strip() for _ in range(rng.randint(1, 4))
+            f"{bullet}\t{label(rng, case, longest // 2)}".strip() for _ in range(rng.randint(1, 4))
         ),
     ]
     return rng.choices(kinds, (45, 30, 12, 13))[0]
+
+
+def passages(rng: Random, case: str) -> Maker:
+    """A column's way of writing several paragraphs, lists or links. A tab ends an item's marker."""
+    longest, most = rng.choice((6, 12, 20, 35, 60)), rng.choice((1, 2, 3, 5))
+    marker = rng.choice(("•", "•", "•", "-", "o", "{}.", "{a})", "({a})", "", "✓", "AB{}.1"))
+
+    def items() -> str:
+        length = rng.choice((2, 4, longest // 2))
+        markers = (marker.format(n, a=chr(96 + n)) for n in range(1, rng.randint(2, 3 * most + 2)))
+        return "\n".join(f"{each}\t{label(rng, case, length)}".strip() for each in markers)
+
+    parts: list[Maker] = [
+        lambda: prose(rng, rng.randint(3, longest), case),
+        lambda: label(rng, case, 5) + rng.choice(("", ":")),
+        items,
+        lambda: f"www.{word(rng)}.org/{word(rng)}",
+        rng.choice((dates(rng), values(rng), lambda: code(rng))),
+    ]
+    weights = rng.choice(
+        ((1, 0, 0, 0, 0), (8, 1, 0, 0, 0), (5, 2, 3, 0, 0), (0, 0.1, 1, 0, 0), (3, 3, 1, 1, 1))
+    )
+    return lambda: "\n".join(make() for make in rng.choices(parts, weights, k=rng.randint(1, most)))
+
+
+def dates(rng: Random) -> Maker:
+    form = rng.choice((
+        "{d:02}/{m:02}/{y}", "{d:02}.{m:02}.{y}", "{d:02}.{m:02}.", "{m:02}/{d:02}", "{y}-{m:02}-{d:02}",
+        "{d:02} {name} {short}", "{d} {name} {y}", "{d} {name}", "{name} {d}", "{name} {d}, {y}", "{d:02}-{name}-{short}",
+    ))  # fmt: skip
+    month, year, name = rng.randint(1, 12), rng.randint(2010, 2030), word(rng)[:3].title()
+    return lambda: form.format(d=rng.randint(1, 28), m=month, y=year, short=year % 100, name=name)
+
+
+def amounts(rng: Random, whole: bool = False) -> Maker:
+    """A column's way of writing money."""
+    marks = dict(zip(b",.", rng.choice((",.", ",.", ",.", ",.", ".,", " ,", "'.")), strict=True))
+    forms = ("{}",) * 8 + ("${}", "£{}", "{} €", "-{}", "{}-", "{} CR", "{} D", "EUR {}")
+    usual, other = ("{}", "({})") if whole else (rng.choice(forms), rng.choice(forms))
+    digits, share = rng.uniform(2, 7 if whole else 4.5), rng.choice((0, 0.2) if whole else (0, 0, 0, 0.2))
+
+    def make() -> str:
+        text = f"{10 ** (digits * rng.uniform(0.3, 1)):,.{0 if whole else 2}f}".translate(marks)
+        return (other if rng.random() < share else usual).format(text)
+
+    return make
+
+
+def payees(rng: Random) -> Maker:
+    """The details of a transaction: a name, and lines of references."""
+    case, most = rng.choice(("upper", "upper", "title", "sentence")), rng.choice((1, 2, 2, 3, 5))
+    pieces: list[Maker] = [
+        lambda: str(rng.getrandbits(rng.choice((12, 20, 40)))),
+        lambda: code(rng),
+        dates(rng),
+        lambda: f"{word(rng)[:3].upper()} {amounts(rng)()}",
+        lambda: words(rng, rng.randint(1, 2), case),
+    ]
+
+    def line(first: bool) -> str:
+        rest = [make() for make in rng.choices(pieces, (2, 2, 1, 0.5, 6), k=rng.randint(1 - first, 2))]
+        return " ".join([words(rng, rng.randint(1, 3), case)] * first + rest)
+
+    return lambda: "\n".join(line(not index) for index in range(rng.randint(1, most)))

@@ -1,4 +1,8 @@
-"""Phrases as a graph for the networks: each has four neighbours, four groups and a row of features."""
+"""Phrases as a graph for the networks: each has four neighbours, five groups and a row of features.
+
+A phrase's walls are the nearest rule or edge of shading on each side. Phrases between the same upper and lower
+walls are a band, and those between the same four are an enclosure, which is a cell if the page draws its cells.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.model.neighbours import BOX_SIDES, DOWN, OPPOSITE, OUTWARDS, UP, Neighbours
+from tablemill.readers.pages.model.neighbours import (
+    BOX_SIDES,
+    DOWN,
+    LEFT,
+    OPPOSITE,
+    OUTWARDS,
+    RIGHT,
+    UP,
+    Neighbours,
+)
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, clusters, middle
-from tablemill.readers.pages.text.phrases import TRAITS, Phrases
+from tablemill.readers.pages.text.phrases import DIGIT_SHARE, TRAITS, Phrases
 
-GROUPS = 4
+# A phrase's groups. A chain is a run of phrases, each straight below the last.
+LINE, CHAIN, BAND, ENCLOSURE, LATTICE = range(5)
+GROUPS = 5
 
 # In ems.
 SAME_LINE = 0.3
@@ -21,20 +36,21 @@ MAX_ART = 60  # pieces of artwork that distances are measured to
 _SIDE_LENGTHS = (
     "gap", "start_step", "end_step", "centre_step", "size_step", "extra_gap", "gap_over_usual",
     "rule_distance", "rule_before", "rule_after", "rule_overhang", "edge_distance", "margin",
-    "between_rules", "rule_change", "crossings",
+    "between_rules", "rule_change", "crossings", "wall_distance",
 )  # fmt: skip
 _SIDE_SHARES = (
     "present", "mutual", "starts_align", "ends_align", "centres_align", "drawn_next", "ruled", "edged",
-    "same_lattice", "same_text", "rises", "gutter_cover",
+    "same_lattice", "same_text", "rises", "gutter_cover", "same_enclosure",
 )  # fmt: skip
 _LENGTHS = (
     "width", "size", "first_word", "slack_left", "slack_right", "room_to_wrap", "chain_length", "line_length",
     "art_distance", "off_centre", "usual_gap", "tight_gap", "lattice_levels", "lattice_uprights",
-    "rules_differ",
+    "rules_differ", "room_to_wall", "band_size", "enclosure_size", "band_enclosures", "lattice_enclosures",
+    "lattice_crowding",
 )  # fmt: skip
 _SHARES = (
     "sideways", "shaded", "cover_low_x", "cover_high_x", "cover_low_y", "line_fullness", "in_lattice",
-    "steady_down", "steady_across",
+    "closed", "band_fullness", "enclosure_figures", "steady_down", "steady_across",
 )  # fmt: skip
 _SIDES = ("up", "down", "left", "right")
 FEATURES = (
@@ -53,10 +69,11 @@ class Graph(NamedTuple):
     """All arrays have a column for each phrase."""
 
     features: Floats
-    groups: Indexes  # rows that number each phrase's line, chain down the page, rule above and lattice
+    groups: Indexes  # a row for each kind, with the number of the phrase's own
     neighbours: Indexes  # a row for each side; -1 where there is none
     rules: Indexes  # likewise, numbered as in Neighbours
     rule_places: Floats  # their y or x, which is infinite where there is none
+    walls: Floats  # likewise
     shaded: Flags
     em: float
 
@@ -80,6 +97,8 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
     rule_lengths = rule_ends - rule_starts
     rule_gaps = np.where(ruled, rule_places * OUTWARDS - near, far)
     edge_gaps = np.minimum(around.edges * OUTWARDS - near, far)
+    walls = np.minimum(rule_places * OUTWARDS, around.edges * OUTWARDS)
+    wall_gaps = np.minimum(walls - near, far)
     parted = ruled & (rule_gaps < gaps)
     parted_from_neighbour = parted & present
     mutual = present & (neighbours.take(facing) == own)
@@ -94,6 +113,13 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
     slack_left, slack_right = _slack(left, right, chains)
     lattices = around.lattices.holding(rules)
     in_lattice = lattices > 0
+    bands, enclosures = enclosures_of(walls)
+    band_sizes, enclosure_sizes = np.bincount(bands)[bands], np.bincount(enclosures)[enclosures]
+    band_enclosures, lattice_enclosures = (
+        np.bincount(of, 1 / enclosure_sizes)[of] for of in (bands, lattices)
+    )
+    figures = np.bincount(enclosures, phrases.traits[DIGIT_SHARE])[enclosures] / enclosure_sizes
+    next_words = phrases.first_words[neighbours[DOWN]] * present[DOWN]
     gutters, covers = _covers(around.strips, neighbours)
 
     side_lengths = [
@@ -111,6 +137,7 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
         (gaps - rule_gaps - rule_gaps.take(facing)) * parted_from_neighbour,
         (rule_lengths.take(facing) - rule_lengths) * parted_from_neighbour,
         around.lattices.crossings[rules] * sizes,
+        wall_gaps,
     ]
     lengths = [
         right - left,
@@ -118,7 +145,7 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
         phrases.first_words,
         slack_left,
         slack_right,
-        slack_left + slack_right - phrases.first_words[neighbours[DOWN]] * present[DOWN],
+        slack_left + slack_right - next_words,
         np.bincount(chains)[chains].astype(np.float32) * sizes,
         line_lengths * sizes,
         _art_distances(around.art, x, y, far),
@@ -127,6 +154,12 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
         tight.repeat(count),
         *around.lattices.sizes.take(lattices, axis=1) * sizes,
         rule_lengths[UP] - rule_lengths[DOWN],
+        wall_gaps[LEFT] + wall_gaps[RIGHT] - next_words,
+        (band_sizes - 1) * sizes,
+        (enclosure_sizes - 1) * sizes,
+        (band_enclosures - 1) * sizes,
+        (lattice_enclosures - 1) * sizes,
+        (np.bincount(lattices)[lattices] / lattice_enclosures - 1) * sizes,
     ]
     side_shares = [
         present,
@@ -139,13 +172,22 @@ def build_graph(phrases: Phrases, around: Neighbours) -> Graph:
         present & (others == values),
         np.sign(rises),
         gutters,
+        present & (enclosures[neighbours] == enclosures),
     ]
     shares = [phrases.turns & 1, around.shaded, *covers, line_lengths / line_lengths.max(), in_lattice]
+    shares += [wall_gaps.max(axis=0) < far, np.minimum(line_lengths / band_enclosures, 2), figures]
     steady = abs(rises[::2] + rises[1::2]) < abs(rises[::2]) / 100
     squashed = _squashed(np.concatenate([*side_lengths, lengths], dtype=np.float32) * (3 / sizes))
     features = np.concatenate([squashed, *side_shares, shares, steady, phrases.traits], dtype=np.float32)
-    groups = np.array([lines, chains, rules[UP] + 1, lattices])
-    return Graph(features, groups, neighbours, rules, rule_places, around.shaded, em)
+    groups = np.array([lines, chains, bands, enclosures, lattices])
+    return Graph(features, groups, neighbours, rules, rule_places, walls * OUTWARDS, around.shaded, em)
+
+
+def enclosures_of(walls: Floats) -> tuple[Indexes, Indexes]:
+    """Numbers for each phrase's band and enclosure. Walls are compared to the nearest point."""
+    up, down, left, right = np.minimum(abs(walls), 2**15 - 1).astype(np.int64)
+    bands = clusters(up << 15 | down, 0)
+    return bands, clusters(bands << 30 | left << 15 | right, 0)
 
 
 def _squashed(lengths: Floats) -> Floats:

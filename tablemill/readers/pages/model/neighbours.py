@@ -1,4 +1,4 @@
-"""What each phrase sees on its four sides: the nearest phrase, rule and edge of shading.
+"""The nearest phrase, rule and edge of shading on each of a phrase's four sides.
 
 The drawing is searched once for a page, and each of its tables takes its share.
 """
@@ -11,6 +11,7 @@ import numpy as np
 
 from tablemill.readers.pages.graphics.drawing import Drawing
 from tablemill.readers.pages.graphics.lattices import Lattices, find_lattices
+from tablemill.readers.pages.model.borders import borders_of
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, centres, middle, touching
 from tablemill.readers.pages.text.phrases import Phrases
 
@@ -61,7 +62,7 @@ class Neighbours(NamedTuple):
 
 
 def find_neighbours(phrases: Phrases, drawing: Drawing) -> Neighbours:
-    middles = centres(phrases.boxes)
+    middles, drawing = centres(phrases.boxes), borders_of(drawing, phrases)
     levels, uprights = drawing.levels.T.take((1, 0, 2), axis=0), drawing.uprights.T.take((0, 1, 3), axis=0)
     strips = _strips(phrases)
     return Neighbours(

@@ -1,6 +1,6 @@
 """A small graph network in numpy, read from the file that training/pdf writes.
 
-Each phrase has a state. In each round it hears from its four neighbours and its four groups, so that a few
+Each phrase has a state. In each round it hears from its four neighbours and its five groups, so that a few
 rounds give it the context that a reader's eye has: a lone number is a cell only among others in line with it.
 """
 

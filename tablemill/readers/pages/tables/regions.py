@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pages.graphics.drawing import Drawing
-from tablemill.readers.pages.model.graph import Graph
+from tablemill.readers.pages.model.graph import BAND, LATTICE, Graph
 from tablemill.readers.pages.model.neighbours import LEFT
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, centres, clusters, inside, middle
 from tablemill.readers.pages.text.phrases import Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same table.
 IN_TABLE = 4
-OUTPUTS = 5
+DRAWN = 5  # its enclosure is exactly one cell of a table
+OUTPUTS = 6
 
 # In ems.
 SET_APART = 0.8  # wider than the spaces of justified text mostly are
@@ -59,7 +60,7 @@ def find_regions(
     waiting = [(votes[IN_TABLE] > 0.5).nonzero()[0]]
     if not len(waiting[0]):
         return []
-    middles, (_, _, bands, lattices) = centres(phrases.boxes), graph.groups
+    middles, bands, lattices = centres(phrases.boxes), graph.groups[BAND], graph.groups[LATTICE]
     # A table ends with its lattice, unless the network is sure; and a ruled row is not two tables.
     links = votes[:4].copy()
     if np.count_nonzero(lattices):
