@@ -14,6 +14,7 @@ from tablemill.readers.pages.tables import cuts
 from tablemill.readers.pages.tables.drawn_cells import band_numbers, enclosed
 from tablemill.readers.pages.tables.layout import read_text
 from tablemill.readers.pages.text.phrases import Phrases
+from training.pdf.canvas import Canvas
 from training.pdf.pages import PageMaker
 from training.pdf.scanning import scanned, without_shapes
 
@@ -123,17 +124,20 @@ def _overshot(rng: Random, phrases: Phrases, members: np.ndarray) -> np.ndarray:
     return inside(centres(phrases.boxes), box).nonzero()[0]
 
 
+def generated_page(seed: int) -> tuple[Canvas, Page]:
+    rng = Random(seed)
+    maker = PageMaker(rng)
+    while not (canvas := maker.make()).texts:
+        maker = PageMaker(rng)
+    page, chance = canvas.page(maker.width, maker.height, rng), rng.random()
+    if chance < SCANNED_SHARE:
+        return canvas, scanned(page, np.random.default_rng(seed))
+    return canvas, without_shapes(page) if chance < SCANNED_SHARE + SHAPELESS_SHARE else page
+
+
 def generated(seeds: range) -> Examples:
     examples = Examples([], [])
     for seed in seeds:
-        rng = Random(seed)
-        maker = PageMaker(rng)
-        canvas, chance = maker.make(), rng.random()
-        if canvas.texts:
-            page = canvas.page(maker.width, maker.height, rng)
-            if chance < SCANNED_SHARE:
-                page = scanned(page, np.random.default_rng(seed))
-            elif chance < SCANNED_SHARE + SHAPELESS_SHARE:
-                page = without_shapes(page)
-            add_examples(rng, page, Truth(*canvas.owned_boxes()), examples)
+        canvas, page = generated_page(seed)
+        add_examples(Random(-seed), page, Truth(*canvas.owned_boxes()), examples)
     return examples

@@ -15,6 +15,8 @@ from tablemill.readers.pages.tables.continuation import Chain
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Part
 
+NEAR_BREAK = 3  # tables on each side of a page break, of which one may run over it past the others
+
 
 def read(source: Source, options: ReadOptions) -> Reading:
     deadline = Deadline(options.seconds)
@@ -99,29 +101,39 @@ class _Tables:
 
     def __init__(self, reading: Reading, options: ReadOptions) -> None:
         self.reading, self.options = reading, options
-        self.chain: Chain | None = None
+        self.chains: list[Chain] = []  # in the order that they began
+        self.last_page: list[Chain] = []  # those that may go on
+        self.page = 0
         self.slots = 0
 
     def add(self, parts: list[Part], page: int) -> None:
         for part in parts:
             if not part.genuine:
                 self._reject(part.grid)
-                continue
-            self.slots += part.grid.row_count * part.grid.column_count
-            check_slots(self.slots)
-            if not (
-                self.chain and self.chain.grids[-1].boxes[0].page == page - 1 and self.chain.extend(part)
-            ):
-                self.finish()
-                self.chain = Chain(part)
+        parts = [part for part in parts if part.genuine]
+        self.slots += sum(part.grid.row_count * part.grid.column_count for part in parts)
+        check_slots(self.slots)
+        earlier = self.last_page[::-1] if page == self.page + 1 else []
+        self.last_page, self.page = [], page
+        for index, part in enumerate(parts):
+            tried = (c for place, c in enumerate(earlier[:NEAR_BREAK]) if c.extend(part, index == place == 0))
+            if index < NEAR_BREAK and (chain := next(tried, None)):
+                earlier = []
+            else:
+                self.chains.append(chain := Chain(part))
+            self.last_page.append(chain)
+        while self.chains and self.chains[0] not in self.last_page:
+            self._keep(self.chains.pop(0).joined())
 
     def finish(self) -> None:
-        if self.chain:
-            grid, self.chain = self.chain.joined(), None
-            if grid.row_count > 1 or self.options.area:
-                self.reading.grids.append(grid)
-            else:  # one row is a table only as the beginning or end of one
-                self._reject(grid)
+        for chain in self.chains:
+            self._keep(chain.joined())
+
+    def _keep(self, grid: Grid) -> None:
+        if grid.row_count > 1 or self.options.area:
+            self.reading.grids.append(grid)
+        else:  # one row is a table only as the beginning or end of one
+            self._reject(grid)
 
     def _reject(self, grid: Grid) -> None:
         self.reading.rejected_count += 1

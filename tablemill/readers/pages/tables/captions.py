@@ -1,16 +1,17 @@
-"""The text around a table: its caption, its notes, and whether anything parts it from the page's ends."""
+"""The text around a table: its caption, context and notes, and whether anything parts it from the page's ends."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.core.grid import BOLD
-from tablemill.readers.pages.page import Flags, Floats, clusters, middle, touching
+from tablemill.readers.pages.page import Flags, Floats, clusters, middle
 from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.text.cell_text import finished, joined
 from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
@@ -25,7 +26,11 @@ SIDE_GAP = 1.3  # a line is followed past the table's sides over gaps up to this
 
 MAX_CAPTION_LINES = 6
 MAX_NOTE_LINES = 20
+MAX_CONTEXT_LINES = 16
 MAX_HEADING_WORDS = 16
+
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!])\s+(?=[A-Z])")
+_BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
 
 class Line(NamedTuple):
@@ -37,29 +42,36 @@ class Line(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    caption: str
-    heading: str
-    notes: list[str]
-    lines_above: int  # of other text, between the table and the page's margin
-    lines_below: int
+    caption: str = ""
+    heading: str = ""
+    notes: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    lines_above: int = 0  # of other text, between the table and the page's margin
+    lines_below: int = 0
 
 
 def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, page: Floats) -> Surroundings:
     """`free` marks the phrases that are in no table. `page` is the page's box."""
-    above = list(islice(_lines(phrases, free, box, em, page, -1), MAX_CAPTION_LINES))
+    above = list(islice(_lines(phrases, free, box, em, page, -1), MAX_CONTEXT_LINES))
     below = list(islice(_lines(phrases, free, box, em, page, 1), MAX_NOTE_LINES))
-    caption, trailing = _caption_above(above), _caption_below(below)
-    if trailing and _depth(trailing) + trailing[0].gap > _next_table(phrases, free, box, em):
+    caption, trailing = _caption_above(above[:MAX_CAPTION_LINES]), _caption_below(below)
+    if trailing and _depth(trailing) + trailing[0].gap > _next_table(phrases, free, box, em, 1):
         trailing = []  # it is nearer the next table
     if caption and trailing:  # between tables that have theirs below, it is the one before's
         caption, trailing = ([], trailing) if trailing[0].gap < caption[-1].gap else (caption, [])
     small = max(0.95, min(1.02, 0.92 * middle(phrases.sizes) / em))
     notes = _notes(below[len(trailing) :], small)
-    heading = [] if caption or trailing else _heading(above)
+    if notes and notes[-1][-1].text.endswith(":"):  # it leads into what follows
+        notes.pop()
+    depths = accumulate(line.gap + line.size for line in above)
+    reach = _next_table(phrases, free, box, em, -1)
+    own = [line for line, depth in zip(above, depths, strict=True) if depth < reach + 1]
+    heading = [] if caption or trailing else _heading(own)
     return Surroundings(
         _text(caption or trailing),
         _text(heading),
-        list(map(_text, notes)),
+        tuple(map(_text, notes)),
+        _context(own[len(caption) :], not caption),
         sum(not line.in_margin for line in above[len(caption) :]),
         sum(not line.in_margin for line in below[len(trailing) + sum(map(len, notes)) :]),
     )
@@ -84,10 +96,14 @@ def _depth(lines: list[Line]) -> float:
     return sum(line.gap + line.size for line in lines)
 
 
-def _next_table(phrases: Phrases, free: Flags, box: Floats, em: float) -> float:
-    """The distance in ems down to another table."""
-    below = touching(phrases.boxes, (box[0], box[3] + em, box[2], np.inf)) & ~free
-    return float(phrases.boxes[below, 1].min(initial=np.inf) - box[3]) / em
+def _next_table(phrases: Phrases, free: Flags, box: Floats, em: float, way: int) -> float:
+    """The distance in ems up (-1) or down (1) to another table."""
+    left, top, right, bottom = phrases.boxes.T
+    distances = top - box[3] if way > 0 else box[1] - bottom
+    return (
+        float(distances[~free & (distances > 0) & (left <= box[2]) & (right >= box[0])].min(initial=np.inf))
+        / em
+    )
 
 
 def _text(lines: list[Line]) -> str:
@@ -177,7 +193,52 @@ def _heading(lines: list[Line]) -> list[Line]:
     for index, line in enumerate(lines[:3]):
         if line.gap > CAPTION_REACH:
             break
-        if line.bold or line.size > 1.15:
+        if _stands_out(line) and not _BRACKETED.fullmatch(line.text):
             heading = [other for other in _paragraph(lines[index:]) if other.bold == line.bold][:2]
             return heading[::-1] if len(line.text.split()) <= MAX_HEADING_WORDS else []
     return []
+
+
+def _stands_out(line: Line) -> bool:
+    return line.bold or line.size > 1.15
+
+
+def _context(lines: list[Line], wants_lead: bool) -> tuple[str, ...]:
+    """Headings, outermost first, and what leads into the table. The lines come nearest first."""
+    found: list[str] = []
+    size, in_titles = 0.0, True
+    for index, block in enumerate(_blocks(lines)):
+        line, text = block[0], _text(block[::-1])
+        close = line.gap < CAPTION_REACH
+        if (
+            (_stands_out(line) or text.isupper())
+            and len(text.split()) <= MAX_HEADING_WORDS
+            and text[-1] != "."
+        ):
+            if (in_titles and close) or line.size > size + 0.05:  # else it heads an earlier section
+                found.append(text)
+            size = max(size, line.size)
+        elif in_titles and close and _BRACKETED.fullmatch(text):
+            found.append(text)
+        else:
+            if index == 0 and close and wants_lead and not (line.in_margin and len(text.split()) < 2):
+                found.append(_SENTENCE_BREAK.split(text)[-1])
+            in_titles = index == 0 and len(block) == 1
+    return tuple(reversed(found))
+
+
+def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
+    """Paragraphs, each with its last line first. A line in brackets stands alone."""
+    block: list[Line] = []
+    for line in lines:
+        if block and (
+            line.gap > LINE_GAP
+            or abs(line.size - block[0].size) > 0.08
+            or line.bold != block[0].bold
+            or (_BRACKETED.fullmatch(block[-1].text) and _stands_out(line))
+        ):
+            yield block
+            block = []
+        block.append(line)
+    if block:
+        yield block

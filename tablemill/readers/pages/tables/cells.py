@@ -7,10 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from tablemill.core.grid import CENTRED, RIGHT, SHADED, STACKED, Grid
-from tablemill.readers.pages.model.graph import Graph
 from tablemill.readers.pages.page import Flags, Floats, Indexes, View, lengths_of
 from tablemill.readers.pages.tables.cuts import Bands
-from tablemill.readers.pages.tables.spans import Cells
+from tablemill.readers.pages.tables.spans import Cells, Cut
 from tablemill.readers.pages.text.cell_text import finished, is_finished, joined
 from tablemill.readers.pages.text.phrases import ENDS_IN_DIGIT, OPENS_WITH_DIGIT, Phrases
 
@@ -19,20 +18,21 @@ ALIGNED_WITHIN = 0.15  # ems
 INDENT_STEP = 0.25  # ems; indents are rounded to it, since the first letter's shape moves a box a little
 
 
-def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, view: View, page: int) -> Grid:
+def make_grid(phrases: Phrases, cut: Cut, shaded: Flags, view: View, page: int) -> Grid:
+    cells, columns, em = cut.cells, cut.columns, cut.em
     firsts = cells.members[cells.starts]
     top, left, bottom, right = cells.ranges.T
-    alignments = _alignments(cells, columns, graph.em)
+    alignments = _alignments(cells, columns, em)
     styles = np.bitwise_and.reduceat(phrases.looks[cells.members], cells.starts) | alignments
-    styles |= graph.shaded[firsts] * SHADED
-    styles |= _stacked(phrases, graph, cells) * STACKED
-    indents = np.maximum(phrases.boxes[:, 0][firsts] - cells.boxes[:, 0].min(), 0) / graph.em
+    styles |= shaded[firsts] * SHADED
+    styles |= _stacked(phrases, cut) * STACKED
+    indents = np.maximum(phrases.boxes[:, 0][firsts] - cells.boxes[:, 0].min(), 0) / em
     indents = _stepped(indents, left) * (alignments == 0)
 
     order = np.lexsort((left, top))
-    texts, marks = _texts(phrases, graph, cells, order)
+    texts, marks = _texts(phrases, cut, order)
     ints = np.array([top, left, bottom - top + 1, right - left + 1, styles], np.int32).take(order, axis=1)
-    count = len(order)
+    count, boxes = len(order), view.back(cells.boxes.take(order, axis=0)).astype(float).round(1)
     grid = Grid.from_columns(
         rows=ints[0],
         columns=ints[1],
@@ -42,21 +42,23 @@ def make_grid(phrases: Phrases, graph: Graph, cells: Cells, columns: Bands, view
         styles=ints[4],
         indents=indents[order].astype(np.float32),
         marks=marks,
-        cell_boxes=list(map(tuple, view.back(cells.boxes[order]).astype(float).round(1).tolist())),
+        cell_doubts=[cut.doubts.get(cell) for cell in order.tolist()] if cut.doubts else [None] * count,
         pages=np.full(count, page, np.int32),
+        cell_boxes=list(zip(*boxes.T.tolist(), strict=True)),
     )
     return grid if all(texts) else grid.take(np.flatnonzero(list(map(bool, texts))))
 
 
-def _texts(phrases: Phrases, graph: Graph, cells: Cells, order: Indexes) -> tuple[list[str], list[str]]:
+def _texts(phrases: Phrases, cut: Cut, order: Indexes) -> tuple[list[str], list[str]]:
     """The text and marks of each cell, in this order."""
+    cells = cut.cells
     members, starts, counts = (
         cells.members,
         cells.starts[order],
         lengths_of(cells.starts, len(phrases))[order],
     )
     texts, marks = list(map(phrases.texts.__getitem__, members[starts].tolist())), [""] * len(starts)
-    lines, turns = graph.groups[0].tolist(), phrases.turns.tolist()
+    lines, turns = cells.lines.tolist(), phrases.turns.tolist()
     for cell, count in enumerate(counts.tolist()):
         if count > 1 or not is_finished(texts[cell]):
             own = members[starts[cell] :][:count].tolist()
@@ -69,11 +71,12 @@ def _texts(phrases: Phrases, graph: Graph, cells: Cells, order: Indexes) -> tupl
     return texts, marks
 
 
-def _stacked(phrases: Phrases, graph: Graph, cells: Cells) -> Flags:
+def _stacked(phrases: Phrases, cut: Cut) -> Flags:
     """Cells in which figures follow each other on a new line or well apart, and so are not one number."""
-    ours, theirs, lines = cells.members[:-1], cells.members[1:], graph.groups[0]
+    cells, em = cut.cells, cut.em
+    ours, theirs, lines = cells.members[:-1], cells.members[1:], cells.lines
     gaps = abs(phrases.boxes[:, 0][theirs] - phrases.boxes[:, 2][ours])
-    apart = (lines[ours] != lines[theirs]) | (gaps > DIGIT_GROUP_GAP * graph.em)
+    apart = (lines[ours] != lines[theirs]) | (gaps > DIGIT_GROUP_GAP * em)
     follows = np.zeros(len(lines), bool)
     follows[1:] = apart & (phrases.traits[ENDS_IN_DIGIT][ours] * phrases.traits[OPENS_WITH_DIGIT][theirs] > 0)
     follows[cells.starts] = False

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tablemill.core.grid import BOLD, Grid, Ints
 from tablemill.readers.pages.tables.layout import Part
+from tablemill.readers.pages.tables.split_rows import is_figure, mended
 from tablemill.readers.pages.text.keywords import label_of
 
 _CONTINUED = re.compile(
@@ -18,6 +20,8 @@ _CONTINUED = re.compile(
 FOOT_OF_PAGE = 0.7  # a table that ends above this share of the page was not cut short by it
 STRAY_LINES = 3  # of running heads and feet outside the margins, allowed where the heading is repeated
 COLUMN_SLACK = 1.0  # ems
+TELLING_COLUMNS = 3  # so many in the same places, with no head, are one table whatever stands between
+MAX_HEAD_ROWS = 6
 
 
 class Chain:
@@ -25,45 +29,56 @@ class Chain:
 
     def __init__(self, part: Part) -> None:
         self.grids = [part.grid]
-        self.last: Part | None = part
+        self.last = part
         self.columns = part.columns
 
-    def extend(self, part: Part) -> bool:
-        """Add the first part of the next page, if it continues this table."""
-        if self.last is None or part.view != self.last.view:
+    def extend(self, part: Part, follows: bool) -> bool:
+        """Add a part from the next page if it continues this table. `follows`: no table stands between."""
+        head = _repeated_rows(self.grids[0], part.grid)
+        said = _says_continued(self.grids[0].caption, part.surroundings.caption or part.surroundings.heading)
+        if part.view != self.last.view or (part.surroundings.caption and not said):
             return False
-        first, before, after = self.grids[0], self.last.surroundings, part.surroundings
-        repeated = _first_row(part.grid) == _first_row(first)
-        said = _says_continued(first.caption, after.caption or after.heading)
-        if after.caption and not said:
+        if not head and _opens_with_heading(part.grid, self.last.grid):
             return False
-        adjacent = max(before.lines_below, after.lines_above) <= (STRAY_LINES if repeated else 0)
-        _, top, _, bottom = self.last.page_box
-        cut_short = self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top)
-        retitled = after.heading and first.heading and after.heading != first.heading and after.lines_above
-        if not said and not (adjacent and cut_short and not retitled):
+        adjacent = follows and (said or self._is_adjacent(part, head > 0))
+        if not (adjacent or (not head and self._lacks_head(part))):
             return False
-        if not repeated and _opens_with_heading(part.grid, self.last.grid):
-            return False
-        same_count = len(part.columns.starts) == len(self.columns.starts)
-        if same_count and (repeated or said):
-            self.grids.append(part.grid)
-        elif (places := self._places(part)) is not None:
-            grid = part.grid
+        grid = part.grid
+        if len(part.columns.starts) != len(self.columns.starts) or not (head or said):
+            if (places := self._places(part, adjacent)) is None:
+                return False
             ends = places[grid.columns + grid.column_spans - 1]
-            self.grids.append(
-                replace(grid, columns=places[grid.columns], column_spans=ends - places[grid.columns] + 1)
-            )
-        else:
-            return False
+            grid = replace(grid, columns=places[grid.columns], column_spans=ends - places[grid.columns] + 1)
+        self.grids[-1:] = mended(self.grids[-1], grid, head)
         self.last = part
         return True
 
-    def _places(self, part: Part) -> Ints | None:
+    def _is_adjacent(self, part: Part, repeats_head: bool) -> bool:
+        """Whether only the page break parts them."""
+        first, before, after = self.grids[0], self.last.surroundings, part.surroundings
+        _, top, _, bottom = self.last.page_box
+        cut_short = self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top)
+        retitled = after.heading and first.heading and after.heading != first.heading and after.lines_above
+        between = max(before.lines_below, after.lines_above)
+        return bool(cut_short and not retitled and between <= STRAY_LINES * repeats_head)
+
+    def _lacks_head(self, part: Part) -> bool:
+        """Whether a part opens with figures and this table with a head, as a statement under a letterhead."""
+        first, heading = self.grids[0], part.surroundings.heading
+        _, top, _, bottom = self.last.page_box
+        return (
+            len(part.columns.starts) >= TELLING_COLUMNS
+            and self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top)
+            and (not heading or heading == first.heading)
+            and any(map(is_figure, _row(part.grid, 0)))
+            and not any(map(is_figure, _row(first, 0)))
+        )
+
+    def _places(self, part: Part, may_shift: bool) -> Ints | None:
         """The table's column for each of the part's, if each lies in one of its own."""
         ours, theirs, slack = self.columns, part.columns, COLUMN_SLACK * part.em
         shifts = [0.0]
-        if len(ours.starts) == len(theirs.starts):  # facing pages have different margins
+        if may_shift and len(ours.starts) == len(theirs.starts):  # facing pages have different margins
             shifts.append(ours.starts[0] - theirs.starts[0])
         for shift in shifts:
             starts, ends = theirs.starts + shift, theirs.ends + shift
@@ -93,8 +108,18 @@ class Chain:
         )
 
 
-def _first_row(grid: Grid) -> str:
-    return "".join("".join(grid.texts[: int((grid.rows == 0).sum())]).split())
+def _row(grid: Grid, row: int) -> Sequence[str]:
+    start, end = grid.rows.searchsorted((row, row + 1)).tolist()
+    return grid.texts[start:end]
+
+
+def _repeated_rows(first: Grid, grid: Grid) -> int:
+    """How many of the rows that open the table open this part too."""
+    for row in range(MAX_HEAD_ROWS):
+        ours, theirs = ("".join("".join(_row(each, row)).split()) for each in (first, grid))
+        if ours != theirs or not ours:
+            return row
+    return MAX_HEAD_ROWS
 
 
 def _says_continued(caption: str, next_caption: str) -> bool:

@@ -1,7 +1,4 @@
-"""Where a table's rows and columns part. The second network votes at each phrase; here votes are pooled.
-
-Where a table is ruled throughout, its rules outweigh the votes.
-"""
+"""Where a table's rows and columns part. The second network votes at each phrase; here votes are pooled."""
 
 from __future__ import annotations
 
@@ -10,19 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pages.model.graph import SAME_LINE, Graph
-from tablemill.readers.pages.model.neighbours import DOWN, LEFT, UP
+from tablemill.readers.pages.model.neighbours import LEFT, UP
 from tablemill.readers.pages.page import Flags, Floats, Indexes, clusters, starts_of
-from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
+from tablemill.readers.pages.text.phrases import Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same cell.
 OPENS_ROW, SPANS_ROWS, SPANS_COLUMNS, BELONGS = range(4, 8)
 OUTPUTS = 8
 
 ENOUGH_VOTES = 0.25  # for a cut between columns; one sure pair of neighbours gives 1
-VOTES_AGAINST_RULES = 1.5  # for a cut without a rule, in a table that is ruled throughout
-VOTES_WITH_RULE = 0.02  # for a row to begin under a rule, which may only underline
-SURE_WITHIN = 0.1  # of 0 or 1
-RULED_THROUGHOUT = 0.74  # the share of its cuts that have rules
 OVERHANG = 0.25  # ems that a phrase may reach over a cut without lying on both sides
 
 
@@ -53,12 +46,8 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
         / counts
     )
 
-    needed = np.where(under_rule > 0.9, VOTES_WITH_RULE, 0.5)
-    opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > needed, under_rule > 0
-    opening &= ruled | ~_inside_cell(graph, votes, anchors, lines)
+    opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > 0.5, under_rule > 0
     opening[0] = True
-    if np.count_nonzero(opening & ruled) >= max(3, RULED_THROUGHOUT * (np.count_nonzero(opening) - 1)):
-        opening[1:] &= (ruled | _looks_like_row(phrases, graph, votes, anchors, lines))[1:]
 
     rows = opening.cumsum()[lines] - 1
     firsts = starts_of(rows[1:] != rows[:-1])
@@ -71,30 +60,6 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     ruled, places = ruled[opening][1:], np.maximum.reduceat(rule_ys[anchors], firsts)[1:]
     cuts = np.where(ruled, np.minimum(places, highest[1:]), (ends[:-1] + starts[1:]) / 2)
     return Bands(first, last, starts, ends, np.concatenate([[top.min()], cuts, [bottom.max()]]), ruled)
-
-
-def _inside_cell(graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> Flags:
-    """Lines that a cell of one row surely runs into or past, as it does beside cells set in mid height."""
-    line_of = np.full(len(votes[UP]) + 1, -1)
-    line_of[anchors] = lines
-    above = graph.neighbours[UP][anchors]
-    doubts = np.maximum(np.maximum(1 - votes[UP], votes[SPANS_ROWS])[anchors], votes[SPANS_ROWS][above])
-    sure, size = (line_of[above] >= 0) & (doubts < SURE_WITHIN), lines[-1] + 2
-    entered, left = (
-        np.bincount(line_of[above[sure]] + 1, minlength=size),
-        np.bincount(lines[sure] + 1, minlength=size),
-    )
-    return (entered - left).cumsum()[:-1] > 0
-
-
-def _looks_like_row(phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> Flags:
-    """Lines that are rows even with no rule above: figures under figures, or headings under their parent."""
-    above = graph.neighbours[UP]
-    unruled = (above >= 0) & (graph.rules[UP][above] == graph.rules[UP]) & (votes[UP] < 0.5)
-    figures = phrases.traits[DIGIT_SHARE] > 0.4
-    signs = unruled & ((figures & figures[above]) | (votes[SPANS_COLUMNS][above] > 0.5))
-    parents = (votes[SPANS_COLUMNS] > 0.5) & (votes[UP] < 0.5) & (graph.neighbours[DOWN] >= 0)
-    return np.bincount(lines, (signs | parents)[anchors]) > 0
 
 
 def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
@@ -126,17 +91,15 @@ def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     places[walls[by_rule] - 1], ruled[walls[by_rule] - 1] = rule_xs[by_rule], True
 
     asking = (wishes > 0).nonzero()[0]
-    starts, ends, wishes, weights, gain_of = starts[asking], ends[asking], wishes[asking], ruled + 1.0, {}
+    starts, ends, wishes, weights, chosen = starts[asking], ends[asking], wishes[asking], ruled + 1.0, []
     while True:
         gains = projection(starts, ends, wishes) * weights - against
         best = int(gains.argmax())
         if gains[best] < ENOUGH_VOTES:
             break
-        gain_of[best] = gains[best]
+        chosen.append(best)
         wishes[(starts <= best) & (best < ends)] = 0
-    chosen = sorted(gain_of)
-    if np.count_nonzero(ruled[chosen]) >= max(2, RULED_THROUGHOUT * len(chosen)):
-        chosen = [cut for cut in chosen if ruled[cut] or gain_of[cut] > VOTES_AGAINST_RULES]
+    chosen.sort()
     return _columns_between(places[chosen], ruled[chosen], phrases, votes[SPANS_COLUMNS] > 0.5, graph.em)
 
 

@@ -10,11 +10,13 @@ import numpy as np
 
 from tablemill.readers.pages.model.graph import enclosures_of
 from tablemill.readers.pages.model.neighbours import BOX_SIDES, OUTWARDS
-from tablemill.readers.pages.page import Floats, Indexes, bounds, group_bounds, starts_of
+from tablemill.readers.pages.page import Floats, Indexes, bounds, middle, starts_of
 from tablemill.readers.pages.tables.cuts import Bands
-from tablemill.readers.pages.tables.spans import Cells
+from tablemill.readers.pages.tables.regions import DRAWN, IN_TABLE
+from tablemill.readers.pages.tables.spans import Cut, gathered
 from tablemill.readers.pages.text.phrases import Phrases
 
+BELIEVED = 1.0  # the sum of the beliefs in all of a table's enclosures and in the least likely of them
 WALL_SLACK = 0.2  # ems by which the enclosures on the two sides of one border may overlap
 
 
@@ -33,21 +35,26 @@ def band_numbers(starts: Floats, ends: Floats) -> tuple[Indexes, Indexes]:
     return openings.searchsorted(starts, "right") - 1, openings.searchsorted(ends) - 1
 
 
-def drawn_cells(
-    phrases: Phrases, lines: Indexes, enclosures: Indexes, walls: Floats, em: float
-) -> tuple[Cells, Bands, Bands] | None:
-    """The enclosures as cells, with their rows and columns; or None if they overlap and so make no grid."""
-    members = np.lexsort((phrases.boxes[:, 0], lines, enclosures))
-    starts = starts_of(enclosures[members[1:]] != enclosures[members[:-1]])
-    boxes = group_bounds(phrases.boxes_of(members), starts)
-    top, bottom, left, right = walls.take(members[starts], axis=1)
+def drawn_cut(phrases: Phrases, walls: Floats, votes: Floats) -> Cut | None:
+    """The enclosures as cells; or None if the first network's votes are against that, or they make no grid."""
+    overall = float(votes[DRAWN].sum()) / len(phrases)
+    if overall < 0.5:
+        return None
+    enclosures, walls = enclosed(phrases, walls)
+    beliefs = np.bincount(enclosures, votes[DRAWN]) / np.bincount(enclosures)
+    if overall + beliefs.min() < BELIEVED:
+        return None
+    em = middle(phrases.sizes)
+    cells = gathered(phrases, enclosures, em)
+    (top, bottom, left, right), boxes = walls.take(cells.members[cells.starts], axis=1), cells.boxes
     rows = _bands(top, bottom, boxes[:, 1], boxes[:, 3], em)
     columns = _bands(left, right, boxes[:, 0], boxes[:, 2], em)
     ranges = np.array([rows.first, columns.first, rows.last, columns.last]).T
     if _overlap(ranges):
         return None
-    by_phrase = (b._replace(first=b.first[enclosures], last=b.last[enclosures]) for b in (rows, columns))
-    return Cells(members, starts, ranges, boxes), *by_phrase
+    rows, columns = (b._replace(first=b.first[enclosures], last=b.last[enclosures]) for b in (rows, columns))
+    confidence = float(votes[IN_TABLE].sum()) / len(phrases)
+    return Cut(cells._replace(ranges=ranges), rows, columns, em, confidence, {})
 
 
 def _bands(before: Floats, after: Floats, starts: Floats, ends: Floats, em: float) -> Bands:

@@ -10,23 +10,22 @@ import numpy as np
 from tablemill.core.grid import Box, Grid
 from tablemill.readers.pages.graphics.drawing import Drawing, find_drawing
 from tablemill.readers.pages.model import network
-from tablemill.readers.pages.model.graph import build_graph
+from tablemill.readers.pages.model.graph import Graph, build_graph
 from tablemill.readers.pages.model.neighbours import Neighbours, find_neighbours
 from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, Rect, View, bounds
 from tablemill.readers.pages.tables.captions import Surroundings, find_surroundings
 from tablemill.readers.pages.tables.cells import make_grid
 from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, find_rows
+from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
-from tablemill.readers.pages.tables.listings import is_code, is_lists
+from tablemill.readers.pages.tables.overrides import is_convincing, is_listing
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
-from tablemill.readers.pages.tables.spans import find_cells
+from tablemill.readers.pages.tables.spans import Cut, find_cells
 from tablemill.readers.pages.tables.unreadable import pictured_tables, why_unread
 from tablemill.readers.pages.text.characters import mostly_right_to_left
 from tablemill.readers.pages.text.phrases import Phrases, find_phrases
 from tablemill.readers.pages.text.words import find_words
 
-SMALL_TABLE = 30  # cells
-SUSPECT_CONFIDENCE = 0.9
 SIDEWAYS_SHARE = 0.2  # of the phrases, for the page to be read again turned their way
 
 
@@ -43,7 +42,7 @@ class Part:
     columns: Bands
     members: Indexes  # of the page's phrases
     genuine: bool
-    surroundings: Surroundings = field(default_factory=lambda: Surroundings("", "", [], 0, 0))
+    surroundings: Surroundings = field(default_factory=Surroundings)
 
 
 @dataclass(slots=True)
@@ -104,19 +103,22 @@ def _add_parts(
     for part in layout.parts:
         free[part.members] &= not part.genuine
     upright = free & (phrases.turns == 0)
-    regions = [r for r in find_regions(phrases, graph, votes, drawing, page_box) if _most(upright[r])]
+    regions = [r for r in find_regions(phrases, graph, votes) if _most(upright[r])]
     if hints:
         regions = hints.regions(phrases, regions, page_box, view)
-    parts = []
+    seen, parts = _SeenPage(phrases, around, graph, votes, view, page_box, number), []
     for members in sorted(regions, key=len, reverse=True):
         if _most(free[members]):
-            parts.append(_cut(phrases, members[free[members]], around, view, page_box, number, bool(hints)))
+            parts.append(seen.part(members[free[members]], bool(hints)))
             free[parts[-1].members] = not parts[-1].genuine
     for part in parts:
         if part.genuine:
             text = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
-            part.grid.caption, part.grid.heading, part.grid.notes = text[:3]
-            part.genuine = bool(hints or text.caption) or not _is_listing(part, phrases)
+            part.grid.caption, part.grid.heading = text.caption, text.heading
+            part.grid.notes, part.grid.context = list(text.notes), list(text.context)
+            part.genuine = bool(hints or text.caption) or not is_listing(
+                part.grid, part.rows, part.columns, phrases, part.members
+            )
     layout.parts += _in_reading_order(parts)
 
 
@@ -124,38 +126,37 @@ def _most(flags: Flags) -> bool:
     return 2 * int(np.count_nonzero(flags)) > len(flags)
 
 
-def _cut(
-    on_page: Phrases,
-    members: Indexes,
-    around: Neighbours,
-    view: View,
-    page_box: Floats,
-    number: int,
-    sure: bool,
-) -> Part:
-    phrases = on_page.take(members)
-    near = around.of_table(members, phrases)
-    graph = build_graph(phrases, near)
+@dataclass(frozen=True, slots=True)
+class _SeenPage:
+    """A page turned one way, with the first network's votes."""
+
+    phrases: Phrases
+    around: Neighbours
+    graph: Graph
+    votes: Floats
+    view: View
+    box: Floats
+    number: int
+
+    def part(self, members: Indexes, sure: bool) -> Part:
+        phrases = self.phrases.take(members)
+        walls, votes = self.graph.walls.take(members, axis=1), self.votes.take(members, axis=1)
+        cut = drawn_cut(phrases, walls, votes) or _voted_cut(phrases, self.around.of_table(members, phrases))
+        grid = make_grid(phrases, cut, self.graph.shaded[members], self.view, self.number)
+        box = bounds(phrases.boxes)
+        grid.confidence = 1.0 if sure else round(cut.confidence, 3)
+        grid.boxes = [Box(self.number, *(round(side, 1) for side in self.view.back(box).tolist()))]
+        genuine = len(grid) > 0 and (sure or is_convincing(grid, cut, box, self.around.art))
+        return Part(grid, self.view, box, self.box, cut.em, cut.rows, cut.columns, members, genuine)
+
+
+def _voted_cut(phrases: Phrases, around: Neighbours) -> Cut:
+    graph = build_graph(phrases, around)
     votes = network.predict(network.load("cells"), graph)
     rows, columns = find_rows(phrases, graph, votes), find_columns(phrases, graph, votes)
-    cells = find_cells(phrases, graph, votes, near.lines, rows, columns)
-    grid, box = make_grid(phrases, graph, cells, columns, view, number), bounds(phrases.boxes)
-    grid.confidence = 1.0 if sure else round(float(votes[BELONGS].sum()) / len(phrases), 3)
-    grid.boxes = [Box(number, *(round(side, 1) for side in view.back(box).tolist()))]
-    # What passes for a table in error is mostly small and unruled, or part of a figure.
-    suspect = len(near.art) > 0 or (len(grid) < SMALL_TABLE and not np.count_nonzero(columns.ruled))
-    convincing = grid.confidence > (SUSPECT_CONFIDENCE if suspect else 0.5) and len(columns.starts) > 1
-    genuine = len(grid) > 0 and (sure or convincing)
-    return Part(grid, view, box, page_box, graph.em, rows, columns, members, genuine)
-
-
-def _is_listing(part: Part, phrases: Phrases) -> bool:
-    if np.count_nonzero(part.columns.ruled):
-        return False
-    texts = [phrases.texts[index] for index in part.members.tolist()]
-    if is_code(texts, phrases.boxes_of(part.members), len(part.rows.starts)):
-        return True
-    return not np.count_nonzero(part.rows.ruled) and is_lists(part.grid)
+    cells = find_cells(phrases, graph, votes, around.lines, rows, columns)
+    confidence = float(votes[BELONGS].sum()) / len(phrases)
+    return Cut(cells, rows, columns, graph.em, confidence, {})
 
 
 def _in_reading_order(parts: list[Part]) -> list[Part]:

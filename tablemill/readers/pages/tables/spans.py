@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.model.graph import Graph
+from tablemill.core.errors import Reason
+from tablemill.readers.pages.model.graph import SAME_LINE, Graph
 from tablemill.readers.pages.model.neighbours import DOWN, LEFT
-from tablemill.readers.pages.page import Floats, Indexes, bounds, group_bounds, starts_of
+from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, clusters, group_bounds, starts_of
 from tablemill.readers.pages.tables.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
-from tablemill.readers.pages.text.phrases import Phrases
+from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 ROWS, COLUMNS = 0, 1
 
 # In ems, for rows and for columns: how far text may be from the middle of a span that it is centred on.
 CENTRED_WITHIN = (0.45, 0.9)
 ROUGHLY_CENTRED_WITHIN = (0.9, 3.0)
+FIGURE_DIGITS = 0.4  # the share of digits in a number or date
 MAX_SPAN = 200  # bands searched on each side of a cell
 
 
@@ -26,6 +28,27 @@ class Cells(NamedTuple):
     starts: Indexes  # in `members`
     ranges: Indexes  # first row, first column, last row and last column
     boxes: Floats
+    lines: Indexes  # numbers each phrase's line of text in its cell
+
+
+class Cut(NamedTuple):
+    """A table's phrases, put in rows, columns and cells."""
+
+    cells: Cells
+    rows: Bands
+    columns: Bands
+    em: float
+    confidence: float  # that it is a table at all
+    doubts: dict[int, Reason]  # by cell
+
+
+def gathered(phrases: Phrases, owners: Indexes, em: float) -> Cells:
+    """Cells with no ranges yet, in the order of the numbers that `owners` gives each phrase."""
+    ys = (phrases.boxes[:, 1] + phrases.boxes[:, 3]) / 2
+    lines = clusters(owners * 1e5 + ys, SAME_LINE * np.minimum(phrases.sizes, em))
+    members = np.lexsort((phrases.boxes[:, 0], lines))
+    starts = starts_of(owners[members[1:]] != owners[members[:-1]])
+    return Cells(members, starts, starts[:0], group_bounds(phrases.boxes_of(members), starts), lines)
 
 
 def find_cells(
@@ -42,16 +65,18 @@ def find_cells(
     for group in groups:
         owners[group] = _claim(slots, ranges, group)
 
-    members = np.lexsort((phrases.boxes[:, 0], graph.groups[0], owners))
-    starts = starts_of(owners[members[1:]] != owners[members[:-1]])
-    heads, boxes = owners[members[starts]], group_bounds(phrases.boxes_of(members), starts)
-    ranges = ranges.take(heads, axis=0)
+    cells = gathered(phrases, owners, graph.em)
+    members, starts, boxes = cells.members, cells.starts, cells.boxes
+    ranges = ranges.take(owners[members[starts]], axis=0)
     if np.count_nonzero(slots < 0):
         wishes = np.maximum.reduceat(votes[SPANS_ROWS : SPANS_COLUMNS + 1].take(members, axis=1).T, starts)
         rules = graph.rules.take(members[starts], axis=1)
         rules[DOWN] = np.maximum.reduceat(graph.rules[DOWN][members], starts)
-        _Spreader(slots >= 0, ranges, boxes, wishes, rules.T, lines, (rows, columns), graph.em).spread()
-    return Cells(members, starts, ranges, boxes)
+        figures = np.minimum.reduceat(phrases.traits[DIGIT_SHARE][members], starts) > FIGURE_DIGITS
+        _Spreader(
+            slots >= 0, ranges, boxes, wishes, figures, rules.T, lines, (rows, columns), graph.em
+        ).spread()
+    return cells._replace(ranges=ranges)
 
 
 def _spanning_groups(graph: Graph, votes: Floats, ranges: Indexes) -> list[list[int]]:
@@ -95,6 +120,7 @@ class _Spreader:
     ranges: Indexes
     boxes: Floats
     wishes: Floats  # the network's belief that each cell spans rows, and columns
+    figures: Flags  # numbers and dates
     rules: Indexes  # the nearest on each side
     lines: Floats  # the place, start and end of each rule
     bands: tuple[Bands, Bands]
@@ -169,6 +195,8 @@ class _Spreader:
         flush = abs(start - bands.starts[first]) < 0.2 * self.em and low == first
         if errors.min() < CENTRED_WITHIN[axis] and not (flush and errors.argmin() == 0):
             best = ((highs - lows - errors) * (errors < CENTRED_WITHIN[axis])).argmax()
+        elif self.figures[cell]:  # spread by a guess, it would be a wrong value in each further slot
+            return first, last
         elif errors.min() < ROUGHLY_CENTRED_WITHIN[axis] and not flush:
             best = errors.argmin()
         else:
