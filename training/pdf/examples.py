@@ -42,7 +42,7 @@ class Truth(NamedTuple):
     owners: (
         np.ndarray
     )  # table, top, left, bottom and right. Tables count from 1, and other blocks from -1 down
-    view: View = View()  # noqa: RUF009
+    view: View = View()
 
     def owners_of(self, phrases: Phrases) -> np.ndarray:
         """Those of the piece nearest to each phrase's first word."""

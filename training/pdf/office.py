@@ -18,7 +18,7 @@ def _row(top: int, texts: list[str], look: int = 0) -> list[Entry]:
 
 
 def prose(rng: Random, most_columns: int, most_rows: int) -> Content:
-    """A table of a policy or manual: a short stub, and cells of paragraphs, lists, links and a few figures."""
+    """A table of a policy or manual: a short stub, then paragraphs, lists, links and a few figures."""
     case = wording.a_case(rng)
     count = max(2, min(rng.choice((2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7)), most_columns // 3))
     kinds = rng.choices("pnv", (5, 3, 2), k=count)

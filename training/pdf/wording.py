@@ -254,7 +254,8 @@ def passages(rng: Random, case: str) -> Maker:
 def dates(rng: Random) -> Maker:
     form = rng.choice((
         "{d:02}/{m:02}/{y}", "{d:02}.{m:02}.{y}", "{d:02}.{m:02}.", "{m:02}/{d:02}", "{y}-{m:02}-{d:02}",
-        "{d:02} {name} {short}", "{d} {name} {y}", "{d} {name}", "{name} {d}", "{name} {d}, {y}", "{d:02}-{name}-{short}",
+        "{d:02} {name} {short}", "{d} {name} {y}", "{d} {name}", "{name} {d}",
+        "{name} {d}, {y}", "{d:02}-{name}-{short}",
     ))  # fmt: skip
     month, year, name = rng.randint(1, 12), rng.randint(2010, 2030), word(rng)[:3].title()
     return lambda: form.format(d=rng.randint(1, 28), m=month, y=year, short=year % 100, name=name)

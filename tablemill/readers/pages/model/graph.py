@@ -1,7 +1,7 @@
 """Phrases as a graph for the networks: each has four neighbours, five groups and a row of features.
 
-A phrase's walls are the nearest rule or edge of shading on each side. Phrases between the same upper and lower
-walls are a band, and those between the same four are an enclosure, which is a cell if the page draws its cells.
+A phrase's walls are the nearest rule or edge of shading on each side. Phrases between the same upper and
+lower walls are a band. Those between the same four are an enclosure: a cell, if the page draws its cells.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The text around a table: its caption, context and notes, and whether anything parts it from the page's ends."""
+"""The text around a table: its caption, context and notes, and what parts it from the page's ends."""
 
 from __future__ import annotations
 

@@ -16,19 +16,19 @@ from tablemill.readers.pages.tables.regions import DRAWN, IN_TABLE
 from tablemill.readers.pages.tables.spans import Cut, gathered
 from tablemill.readers.pages.text.phrases import Phrases
 
-BELIEVED = 1.0  # the sum of the beliefs in all of a table's enclosures and in the least likely of them
+BELIEVED = 1.0  # the mean vote for a table's enclosures, plus that for the least likely of them
 WALL_SLACK = 0.2  # ems by which the enclosures on the two sides of one border may overlap
 
 
 def enclosed(phrases: Phrases, walls: Floats) -> tuple[Indexes, Floats]:
-    """A number for the enclosure of each of a table's phrases, and its walls, which end where the text does."""
+    """The number and walls of the enclosure of each of a table's phrases, within the bounds of its text."""
     limits = bounds(phrases.boxes)[BOX_SIDES, None] * OUTWARDS
     walls = np.minimum(walls * OUTWARDS, limits) * OUTWARDS
     return enclosures_of(walls)[1], walls
 
 
 def band_numbers(starts: Floats, ends: Floats) -> tuple[Indexes, Indexes]:
-    """The first and last band of each stretch, in the fewest bands that keep apart those that do not overlap."""
+    """The first and last band of each stretch, in the fewest bands that part all that do not overlap."""
     places = np.sort(starts)
     ended = np.sort(ends).searchsorted(places, "right")
     openings = places[starts_of(ended[1:] > ended[:-1])]

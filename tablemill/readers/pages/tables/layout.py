@@ -18,7 +18,7 @@ from tablemill.readers.pages.tables.cells import make_grid
 from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, find_rows
 from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
-from tablemill.readers.pages.tables.overrides import is_convincing, is_listing
+from tablemill.readers.pages.tables.overrides import is_convincing, is_listing, without_running_heads
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import Cut, find_cells
 from tablemill.readers.pages.tables.unreadable import pictured_tables, why_unread
@@ -104,6 +104,7 @@ def _add_parts(
         free[part.members] &= not part.genuine
     upright = free & (phrases.turns == 0)
     regions = [r for r in find_regions(phrases, graph, votes) if _most(upright[r])]
+    regions = [without_running_heads(members, phrases, page_box, graph.em) for members in regions]
     if hints:
         regions = hints.regions(phrases, regions, page_box, view)
     seen, parts = _SeenPage(phrases, around, graph, votes, view, page_box, number), []

@@ -1,4 +1,4 @@
-"""The rules that override the networks. Each rejects a kind of text that they at times take for a table."""
+"""The rules that override the networks. Each rejects text that they at times take for a table's."""
 
 from __future__ import annotations
 
@@ -10,8 +10,11 @@ import numpy as np
 from tablemill.core.grid import SHADED, Grid
 from tablemill.readers.pages.page import Floats, Indexes, touching
 from tablemill.readers.pages.tables.cuts import Bands
+from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.tables.spans import Cut
 from tablemill.readers.pages.text.phrases import Phrases
+
+RUNNING_HEAD_GAP = 3.5  # ems, from it to the next line
 
 SMALL_TABLE = 30  # cells
 FIGURE_REACH = 3.0  # ems
@@ -25,8 +28,21 @@ _COMMENT = re.compile(r"(?<!\S)(?:#|//|--|/\*)\s+(?!of\b)[^\W\d]")  # "# of" beg
 _ITEM = re.compile(r"^(?:[•◦‣·▪■●–-]|\d\d?[.)]|[a-z]\))( |\n)(?=.*[^\W\d])", re.M)
 
 
+def without_running_heads(members: Indexes, phrases: Phrases, page: Floats, em: float) -> Indexes:
+    """Leave out a running head or foot: a few words in the page's margin, well away from the rest."""
+    ys, margin = (
+        (phrases.boxes[:, 1][members] + phrases.boxes[:, 3][members]) / 2,
+        MARGIN * (page[3] - page[1]),
+    )
+    for outer in (ys < min(ys.min() + em, page[1] + margin), ys > max(ys.max() - em, page[3] - margin)):
+        few = 0 < np.count_nonzero(outer) <= min(3, len(ys) / 8)
+        if few and abs(ys[~outer] - ys[outer].mean()).min() > RUNNING_HEAD_GAP * em:
+            return without_running_heads(members[~outer], phrases, page, em)
+    return members
+
+
 def is_convincing(grid: Grid, cut: Cut, box: Floats, art: Floats) -> bool:
-    """What passes for a table in error is mostly small and unruled, or part of a figure. It needs more votes."""
+    """A false table is mostly small and unruled, or part of a figure, so such a one needs more votes."""
     small = len(grid) < SMALL_TABLE and not np.count_nonzero(cut.columns.ruled)
     suspect = small or np.count_nonzero(touching(art, box, FIGURE_REACH * cut.em))
     return len(cut.columns.starts) > 1 and cut.confidence > (SUSPECT_CONFIDENCE if suspect else 0.5)
