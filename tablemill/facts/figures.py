@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath, Paths, Role, Table
+from tablemill.values.spelling import is_year
 
 MOST_LABELS_READ = 2000  # more rows than this are records, whose labels are names and not quantities
 LONGEST_NOTE = 200  # characters
@@ -38,6 +39,7 @@ class Figures:
         cells = ((figures == figures) & (table.roles == DATA)).nonzero()[0]
         if not len(cells):
             return None
+        cells = cells[_years_that_head(table, cells) :]
         paths = table.row_paths.of_cell[cells], table.column_paths.of_cell[cells]
         return cls(table, cells, figures[cells], grid.rows[cells], grid.columns[cells], *paths)
 
@@ -48,6 +50,16 @@ class Figures:
         for line in reversed(table.context):
             if line != table.title:
                 yield line
+
+
+def _years_that_head(table: Table, cells: NDArray[np.intp]) -> int:
+    """How many figures there are in a first row of years, which heads the rest though it was taken for data."""
+    texts, rows = table.grid.texts, table.grid.rows
+    if not is_year(texts[cells.item(0)]):
+        return 0
+    count = int(rows[cells].searchsorted(rows[cells[0]], "right"))
+    are_years = [is_year(texts[cell]) for cell in cells[: 2 * count].tolist()]
+    return count if 1 < count < len(cells) and all(are_years[:count]) and not any(are_years[count:]) else 0
 
 
 def last_sentence(prose: str) -> str:

@@ -16,7 +16,9 @@ RATIO = "ratio"
 MONEY = "money"
 
 # A row of totals may mention a rate: "Dividends ($0.24 per share)".
-_ASIDE = re.compile(r"\([^()]*\d[^()]*\)|(?:[,:;–—-]|\b(?:at|of))? ?[$£€] ?[\d.,]+.*")
+_ASIDE = re.compile(
+    r"\([^()]*\d[^()]*\)|,? ?\(?\bin \w+(?:ions|ands)\b\)?|(?:[,:;–—-]|\b(?:at|of))? ?[$£€] ?[\d.,]+.*"
+)
 _SHARES = r"(?:shares|options|warrants|rsus|stock units|aktien|actions|acciones|ações)"
 _KINDS = [
     (kind, re.compile(pattern))

@@ -13,6 +13,8 @@ from tablemill.facts.periods import Point, When, completed, when_in
 from tablemill.facts.units import TEXTS_REMEMBERED
 from tablemill.values.dates import whole_date
 
+LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the year only in passing
+
 _BALANCE = re.compile(
     r"\b(?:balances?|outstanding|(?:un|non-?)vested|stand|solde|saldo)\b|^(?:as )?(?:at|of) ", re.I
 )
@@ -51,7 +53,9 @@ def _of_row(path: LabelPath) -> When | None:
         when
         for label in reversed(path)
         if (when := when_in(label))
-        if when.is_bare or (when.is_led and when.end.month) or (when.is_opening and label is path[-1])
+        if when.is_bare
+        or (when.is_led and when.end.month)
+        or (when.is_opening and label is path[-1] and len(label) <= LONGEST_BALANCE)
     ]
     return reduce(completed, whens) if whens else None
 
@@ -92,7 +96,7 @@ def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
 
 def _fill_between_balances(paths: list[LabelPath], whens: list[When | None], is_dated: set[int]) -> None:
     """The rows between two balances are what changed between their dates."""
-    own = [when_in(path[-1]) if path and when else None for path, when in zip(paths, whens, strict=True)]
+    own = [_of_row(path[-1:]) if path and when else None for path, when in zip(paths, whens, strict=True)]
     days = [at for at, when in enumerate(own) if when and when.end.day and when.end.year and not when.months]
     # A bare date is a balance too where it is one of few, as in a statement of equity.
     is_few = 3 * len(is_dated) < len(paths) and all(len(paths[at]) == 1 for at in is_dated)

@@ -36,6 +36,7 @@ class Labels(NamedTuple):
 
     layers: Layers
     kind: str | None
+    is_count: bool  # of shares or the like, whatever scale it has
     is_inherited: bool  # the kind is that of a section or a heading above
     words: frozenset[str]  # those that some statement of the table is about
 
@@ -116,7 +117,7 @@ class Scales:
         layers, kind, is_inherited = [], None, False
         for depth, label in enumerate(reversed(path)):
             # "Employees (thousands)" is scaled whatever its kind, and so is all under it.
-            is_settled = any(measure.power for layer in layers for measure in layer if not measure.subject)
+            is_settled = any(len(layer) == 1 and layer[0].power for layer in layers)
             if label in self.said:
                 layers.append(self.said[label])
             has_scale = any(measure.power for measure in self.said.get(label, ()))
@@ -125,7 +126,9 @@ class Scales:
                 if own and (not kind or own == SHARES):
                     kind, is_inherited = own, depth > 0
         words = frozenset(subjects.intersection(_stems(" ".join(path)))) if subjects else frozenset()
-        return Labels(tuple(layers), kind, is_inherited, words)
+        return Labels(
+            tuple(layers), kind, any(kind_of(label) in (SHARES, COUNT) for label in path), is_inherited, words
+        )
 
     def _whole(self, own: np.ndarray, columns: list[Labels], lacks_scale: bool) -> Whole:
         forms, counts = self.figures.table.values.forms, [0, 0, 0]
@@ -147,7 +150,7 @@ class Scales:
         )
 
 
-_NO_LABELS = Labels((), None, False, frozenset())
+_NO_LABELS = Labels((), None, False, False, frozenset())
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
@@ -222,17 +225,11 @@ def _resolve(figure: Figure, whole: Whole) -> tuple[int, str | None]:
         return power, own.unit
     if measure and measure.unit and not measure.is_money and power:
         return power, measure.unit
-    if kind in (SHARES, COUNT, RATIO):
+    if kind in (SHARES, COUNT, RATIO) or (figure.column.is_count and not figure.sign.currency):
         return power, None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     currency = figure.sign.currency or (measure.unit if measure and measure.is_money else None)
-    if (
-        not currency
-        and power
-        and not kind
-        and not own
-        and (figure.is_summed or all(measure not in layer for layer in figure.row.layers))
-    ):
+    if not currency and power and not kind and not own and not figure.row.is_count:
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return power, _settled(currency, layers)

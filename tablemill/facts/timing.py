@@ -12,13 +12,14 @@ from tablemill.facts.periods import When, completed, iso_period, when_in
 from tablemill.facts.row_periods import as_months, row_periods
 from tablemill.facts.units import TEXTS_REMEMBERED
 
+MOST_CELLS_OF_A_HEAD = 40
 LONGEST_HEADING = 100  # characters; in a longer line, a year counts only after a word such as "at" or "for"
 
 
 def periods(figures: Figures) -> Coded:
     table = figures.table
     of_cell = np.zeros(len(table.grid), np.int32)
-    columns = as_months([_of_column(path) if path else None for path in table.column_paths.labels])
+    columns = _column_periods(figures)
     rows, outer = row_periods(figures), _outer(figures)
     if not (outer or any(columns) or any(rows)):
         return Coded([None], of_cell)
@@ -35,6 +36,18 @@ def periods(figures: Figures) -> Coded:
     texts, text_of = numbered([None, *(_period(rows[row], columns[column], outer) for row, column in keys)])
     of_cell[cells] = text_of[1:][places]
     return Coded(texts, of_cell)
+
+
+def _column_periods(figures: Figures) -> list[When | None]:
+    """One for each column path. A date in a row of data above all the figures is said of its column."""
+    table = figures.table
+    whens = as_months([_of_column(path) if path else None for path in table.column_paths.labels])
+    above = table.roles[: table.grid.rows.searchsorted(figures.rows[0])] == DATA
+    for cell in above.nonzero()[0][:MOST_CELLS_OF_A_HEAD].tolist():
+        path = table.column_paths.of_cell[cell]
+        if table.column_paths.labels[path] and (when := when_in(table.grid.texts[cell])) and when.is_bare:
+            whens[path] = completed(when, known) if (known := whens[path]) else when
+    return whens
 
 
 def _has_several_years(whens: list[When | None]) -> bool:

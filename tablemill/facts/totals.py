@@ -13,7 +13,7 @@ from tablemill.core.grid import FOOTER, SUMMED
 from tablemill.core.table import Paths
 from tablemill.facts.figures import DATA, MOST_LABELS_READ, Figures
 from tablemill.values.number_columns import names_a_balance
-from tablemill.values.sums import Flags, Floats, Sum, find_sums, last_digit
+from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums, last_digit
 from tablemill.values.total_words import hints_at_total, says_only_total, says_total
 
 ROWS_THAT_TELL_A_COLUMN = 200
@@ -53,7 +53,9 @@ def find_totals(figures: Figures) -> Totals:
         _last_labels(table.column_paths, figures.column_paths[column_firsts]),
     )
     is_footer = grid.styles[figures.cells[row_firsts]] & (FOOTER | SUMMED) > 0
-    row_sums = find_sums(numbers, _hints(matrix.row_labels) | is_footer)
+    labelled = _hints(matrix.row_labels) | is_footer
+    row_sums = find_sums(numbers, labelled)
+    row_sums += find_mixed_sums(numbers, labelled, row_sums)
     column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, _hints(matrix.column_labels))
     is_total, is_summed = np.zeros(len(grid), bool), np.zeros(numbers.shape, bool)
     for each in row_sums:
@@ -115,6 +117,8 @@ def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:
             continue
         is_plain = row in found or says_only_total(matrix.row_labels[row])
         wrong = _do_not_add_up(numbers[parts], numbers[row], is_plain) & ~holds
+        if not is_plain and 2 * wrong.sum() <= np.isfinite(numbers[row]).sum():
+            continue  # "Total assets" among other items, which come near it in one column by chance
         bad += [
             cell
             for cell in matrix.cells[row, wrong].tolist()

@@ -7,6 +7,8 @@ says that it is a total, and more for any other, the more rows there are to try.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from math import log10
 from typing import NamedTuple
 
@@ -21,6 +23,7 @@ MOST_LEVELS = 12  # of totals within totals; an income statement has about eight
 ROWS_AT_ONCE = 1024  # bounds memory
 DIGITS_IF_LABELLED = 0.3
 DIGITS_BY_CHANCE = 2.5  # with the rows' own digits added, under one table in a hundred has a false sum
+MOST_MIXED_PARTS = 6
 MOST_DECIMALS = 6
 
 _RUNS = np.arange(1, LONGEST_RUN + 1)
@@ -56,6 +59,39 @@ def find_sums(numbers: Floats, labelled: Flags | None = None) -> list[Sum]:
     # A total that closes its parts stands for them under a total that heads it.
     heading = table.totals_after_parts(_without_parts(rows, closing, len(numbers))[::-1], is_upwards=True)
     return sorted(closing + heading, key=lambda found: found.total)
+
+
+def find_mixed_sums(numbers: Floats, labelled: Flags, known: list[Sum]) -> list[Sum]:
+    """Labelled totals that add some of the last rows, take off others and pass over the rest.
+
+    So many sums are tried that they must hold exactly, and in many digits.
+    """
+    tried = sorted(set(labelled.nonzero()[0].tolist()) - {each.total for each in known})
+    if not tried or len(numbers) > MOST_ROWS_ALL_TRIED:
+        return []
+    filled, steps, found = np.nan_to_num(numbers), last_digit(numbers), []
+    closed_by = np.full(len(numbers), len(numbers))
+    for each in known:
+        closed_by[each.parts] = each.total
+    for row in tried:
+        above = ((closed_by[:row] >= row) & filled[:row].any(axis=1)).nonzero()[0][-MOST_MIXED_PARTS:]
+        sizes = np.log10(np.maximum(abs(filled[row]) / steps, 1))
+        signs = _signs(len(above))
+        if len(above) < 2 or sizes.sum() < log10(len(signs)) + DIGITS_BY_CHANCE:
+            continue
+        holds = abs(signs @ filled[above] - filled[row]) < steps / 2
+        digits = holds @ sizes
+        if digits[best := digits.argmax()] >= log10(len(signs)) + DIGITS_BY_CHANCE:
+            found.append(Sum(row, above[signs[best] != 0], holds[best], bool(signs[best].min() < 0)))
+            closed_by[found[-1].parts] = row
+    return found
+
+
+@cache
+def _signs(count: int) -> Floats:
+    """Every way to add, take off or pass over so many rows, that uses two or more. The simplest first."""
+    ways = [way for way in product((0, 1, -1), repeat=count) if count - way.count(0) > 1]
+    return np.array(sorted(ways, key=lambda way: -way.count(0)), float).reshape(-1, max(count, 1))
 
 
 def last_digit(numbers: Floats) -> Floats:
