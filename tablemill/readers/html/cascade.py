@@ -47,7 +47,18 @@ class Cascade:
         key: object = tag
         css = self._declarations.get(node.mem_id, "") if self._declarations else ""
         if css or not _STYLING.isdisjoint(attributes):
-            key = tag, css, *[item for item in attributes.items() if item[0] in _STYLING]
+            get = attributes.get  # written out, since this runs for most elements of a table
+            key = (
+                tag,
+                css,
+                get("class"),
+                get("style"),
+                get("align"),
+                get("bgcolor"),
+                get("scope"),
+                get("role"),
+                get("hidden", 0),
+            )
         return _styles.get(key) or _remember(key, tag, css, attributes)
 
     def style_of(self, node: LexborNode) -> Style:

@@ -24,6 +24,8 @@ def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
     for upper, lower in pairwise(tables):
         if not upper.rows or not lower.rows or upper.node.mem_id in absorbed:
             continue
+        if len(upper.cells(upper.rows[-1])) < 2:  # as in most tables that only lay a page out
+            continue
         if (_is_foot(lower) and _continues(upper, lower)) or _totals_up(upper, lower):
             skipped = max(_width(upper) - _width(lower), 0) * _is_totals(lower)
             upper.groups += [group._replace(skipped_columns=skipped) for group in lower.groups]
@@ -42,7 +44,7 @@ def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
 
 
 def _is_foot(table: TableElement) -> bool:
-    return all(group.node.tag == "tfoot" for group in table.groups if group.rows)
+    return len(table.groups) == 1 and table.groups[0].node.tag == "tfoot"
 
 
 def _is_totals(table: TableElement) -> bool:
@@ -65,8 +67,6 @@ def _totals_up(upper: TableElement, lower: TableElement) -> bool:
 def _heads(upper: TableElement, lower: TableElement) -> bool:
     """Whether the upper table is only a head, and the lower has no other."""
     cells = upper.cells(upper.rows[-1])
-    if len(cells) < 2:
-        return False
     own_head = [row for group in lower.groups if group.node.tag == "thead" for row in group.rows]
     if _is_marked_head(upper):
         if own_head:

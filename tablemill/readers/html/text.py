@@ -28,10 +28,13 @@ CONTEXT_CHARACTERS = 12  # of the text before a raised run, to tell a mark from 
 
 # Text, style, indent, marks and link. A named tuple would take as long to make as a plain cell does to read.
 Content = tuple[str, int, float, str, str | None]
+_NOTHING: Content = "", 0, 0.0, "", None
 _Raised = dict[int, list[tuple[str, str | None]]]  # texts and links, by position among the parts of a text
 
 
 def fold(text: str) -> str:
+    if text.isalnum():
+        return text
     folded = " ".join(text.split())
     if folded.isprintable():  # no hint is
         return folded
@@ -47,7 +50,9 @@ def read_content(  # noqa: C901
     It keeps its own stack, since pages nest deeper than Python.
     """
     node = parent.first_child
-    if node is not None and node.next is None and (text := node.text_content) is not None:
+    if node is None:
+        return _NOTHING
+    if node.next is None and (text := node.text_content) is not None:
         indent = _leading_ems(text, style) if text[:1].isspace() else 0.0
         return fold(text), style & GRID_BITS, indent, "", None  # a lone text is never a mark
     parts: list[str] = []
