@@ -75,7 +75,8 @@ def test_what_is_hidden_is_left_out_and_counted(page, last, detail):
 )
 def test_a_head_in_a_table_of_its_own_labels_the_body(page):
     (table,) = tablemill.extract(page.encode())
-    assert list(table.cells()) == list(tablemill.extract(TABLE.encode())[0].cells())
+    data = [(*cell.column_labels, cell.text) for cell in table.cells() if cell.role == "data"]
+    assert data == [("Price", "2.40"), ("Packets", "36")] * 3
     assert reading(page).rejected_count == 0
 
 

@@ -48,6 +48,7 @@ def last_cell(content, css="", attributes="", url=None):
         ("<span class='d-none d-md-inline'>Monday</span><span class=d-md-none>Mo</span>", "Monday"),
         ("<span style='text-decoration:line-through'>20</span>15", "15"),
         ("<del><b>$20</b></del> <ins>Free</ins>", "Free"),
+        ("<s>20</s><s>15</s>", "20 15"),
         ("<s>20</s> €", "20 €"),
         ("<s>Kale</s> (withdrawn)", "Kale (withdrawn)"),
         ("<select><option>1<option selected>2</select>", "2"),
@@ -78,6 +79,8 @@ def test_text(content, text):
         (".key::before, .key:unknown, .key) { display: none }", "AB"),
         ("td > .key { display: inline } .key { display: none }", "AB"),
         (".key { font-size: 0 }", "B"),
+        ("span { font-size: 0 } .key { font-size: 9px }", "AB"),
+        ("span { text-decoration: line-through } .key { text-decoration: none }", "AB"),
         (".key { text-decoration: line-through }", "B"),
     ],
 )

@@ -83,7 +83,7 @@ class GridReader:
 
     def _without_collapsed(self, grid: Grid, columns: list[LexborNode]) -> Grid:
         """`visibility: collapse` on a <col> hides the cells that start in it."""
-        collapsed, start = [], 0
+        collapsed, start = list[int](), 0
         for column in columns:
             _, span = _spans({"colspan": column.attributes.get("span")}, 1)
             if self.cascade.style_of(column).shown == COLLAPSED:

@@ -123,6 +123,8 @@ class ContextReader:
         for node in nodes:
             if not node.is_element_node:
                 text, style = node.text(), 0
+            elif node.tag in HEADINGS and not next(node.iter(), None):  # no rule could hide a part of it
+                text, style = node.text(), BOLD
             else:
                 self.cascade.match(node)
                 own = self.cascade.style_of(node)

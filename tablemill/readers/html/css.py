@@ -9,13 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
-_WANTED = re.compile(
-    r"display|visib|font-w|font:|font-size: ?0|text-[ai]|line-th|padding|margin|background|vertical|white-s"
-    r"|clip|left|opacity|transparent|position"
-)
+_WANTED = "display|visib|font|text-[ai]|padding|margin|background|vertical|white-s|clip|left|position"
 _HIDING = re.compile(r"display|visib")
 _SELECTOR = re.compile(r"(?:[^,(]++|\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|\()++")  # one of a list
-_BRACKETED = re.compile(r"\[[^\]]*+\]|\([^()]*+\)")
+_BRACKETED = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)")
 _NAME = re.compile(r"[.#:]?(?:[\w-]++|\\\S)++")
 # A page is read as a wide screen shows it.
 WIDE_SCREEN = re.compile(r"@(?:layer|media(?!.*(?:max-|<|print\s*$|\bnot\b|prefers|portrait)))", re.I | re.S)
@@ -44,8 +41,10 @@ class StyleSheet:
         self._written: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
         self._rules: dict[str, list[Rule]] = {}
         text = _COMMENT.sub("", text).replace("<!--", "").replace("-->", "")
+        # Nearly every sheet decorates its links, which matters only where it also strikes text out.
+        is_wanted = re.compile(_WANTED + "|text-d" * ("line-through" in text)).search
         for order, (selectors, declarations) in enumerate(_blocks(text)):
-            if _WANTED.search(declarations.lower()):
+            if is_wanted(declarations.lower()):
                 for selector in _SELECTOR.findall(selectors) if "," in selectors else [selectors]:
                     self._written[_key(selector)].append((selector, declarations, order))
 

@@ -26,7 +26,7 @@ def join_split_tables(tables: list[TableElement]) -> list[TableElement]:
             continue
         if len(upper.cells(upper.rows[-1])) < 2:  # as in most tables that only lay a page out
             continue
-        if (_is_foot(lower) and _continues(upper, lower)) or _totals_up(upper, lower):
+        if (_is_foot(lower) and not _is_foot(upper) and _continues(upper, lower)) or _totals_up(upper, lower):
             skipped = max(_width(upper) - _width(lower), 0) * _is_totals(lower)
             upper.groups += [group._replace(skipped_columns=skipped) for group in lower.groups]
             upper.rows = upper.rows + lower.rows
@@ -116,7 +116,7 @@ def _span(written: str) -> int:
 
 
 def _adjoin(upper: LexborNode, lower: LexborNode) -> bool:
-    wrappers, outer = set(), lower.parent
+    wrappers, outer = set[int](), lower.parent
     while outer is not None and len(wrappers) < MAX_STEPS:
         wrappers.add(outer.mem_id)
         outer = outer.parent

@@ -131,9 +131,12 @@ def _drop_replaced(parts: list[str], struck: list[int]) -> None:
     """Struck text goes where its replacement stands beside it. A remark in brackets replaces nothing."""
     left_out = set(struck)
     rest = "".join([part for position, part in enumerate(parts) if position not in left_out]).strip()
-    if any(map(str.isalnum, rest)) and not _REMARK.fullmatch(rest):
-        for position in struck:
-            parts[position] = " "
+    is_replaced = any(map(str.isalnum, rest)) and not _REMARK.fullmatch(rest)
+    for position in struck:
+        if is_replaced:
+            parts[position] = _BREAK
+        elif position and parts[position - 1][-1:].isdigit() and parts[position][0].isdigit():
+            parts[position] = _BREAK + parts[position]  # two old prices are not one
 
 
 def _add_raised(text: str, href: str | None, parts: list[str], raised: _Raised) -> None:
