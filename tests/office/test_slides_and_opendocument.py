@@ -132,6 +132,16 @@ def test_an_opendocument_table_has_its_head_caption_notes_and_levels():
     assert (cells[("Fruit", "Pears"), ("South",)], cells[("Nuts",), ("South",)]) == ((7, None), (10, "3"))
 
 
+def test_an_equation_is_given_as_it_was_typed():
+    equation = "<text:p>2" + frame('<draw:object xlink:href="./Object 1"/>') + "</text:p>"
+    parts = unzipped(odf(odf_table([*FRUIT, ["Mill", "1", equation]])))
+    parts["Object 1/content.xml"] = (
+        "<math><semantics><annotation>{1} over {2}</annotation></semantics></math>"
+    )
+    reading = reading_of(zipped(parts))
+    assert (reading.grids[0].texts[-1], reading.remarks) == ("2{1} over {2}", [])
+
+
 def test_a_table_in_a_text_box_is_found():
     boxed = f"<text:p>{frame(f'<draw:text-box>{odf_table(FRUIT)}</draw:text-box>')}</text:p>"
     assert [rows_of(grid) for grid in reading_of(odf(boxed)).grids] == [FRUIT]

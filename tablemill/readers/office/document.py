@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import accumulate, islice, takewhile
 from typing import Any, NamedTuple
 
@@ -63,6 +62,8 @@ class Page(NamedTuple):
 
 
 Reader = Callable[[Block], Paragraph]
+_Read = tuple[Paragraph, list[str]]  # with its footnotes
+_Content = Callable[[int], _Read]  # of the block at a place
 
 
 @dataclass(slots=True)
@@ -120,17 +121,19 @@ class Document:
         content = self._memory(blocks, (lambda _: only) if len(blocks) == 1 else read)
         return Paragraph(self._flow(blocks, content, range(len(blocks))), "")
 
-    def _memory(self, blocks: Sequence[Block], read: Reader) -> Callable[[int], tuple[Paragraph, list[str]]]:
+    def _memory(self, blocks: Sequence[Block], read: Reader) -> _Content:
         """Reads each block once, and gives it with the footnotes that it refers to."""
+        known: dict[int, _Read] = {}
 
-        @cache
-        def content(place: int) -> tuple[Paragraph, list[str]]:
-            before = len(self.footnotes)
-            return read(blocks[place]), self.footnotes[before:]
+        def content(place: int) -> _Read:
+            if place not in known:
+                before = len(self.footnotes)
+                known[place] = read(blocks[place]), self.footnotes[before:]
+            return known[place]
 
         return content
 
-    def _flow(self, blocks: Sequence[Block], content: Any, shown: Sequence[int]) -> str:
+    def _flow(self, blocks: Sequence[Block], content: _Content, shown: Sequence[int]) -> str:
         captions = _captions(blocks, content)
         taken, parts = set(captions.values()), []
         for place in shown:
@@ -151,7 +154,7 @@ class Document:
         return "".join(parts)
 
 
-def _beside(blocks: Sequence[Block], content: Any, place: int, step: int) -> Iterator[int]:
+def _beside(blocks: Sequence[Block], content: _Content, place: int, step: int) -> Iterator[int]:
     """The paragraphs that show something, from a table up or down to the next heading or table."""
     place += step
     while 0 <= place < len(blocks) and blocks[place].kind in (TEXT, CAPTION, NOTE):
@@ -160,7 +163,7 @@ def _beside(blocks: Sequence[Block], content: Any, place: int, step: int) -> Ite
         place += step
 
 
-def _captions(blocks: Sequence[Block], content: Any) -> dict[int, int]:
+def _captions(blocks: Sequence[Block], content: _Content) -> dict[int, int]:
     """By the place of each table, its caption's. One between two tables goes as the others do."""
     sides: list[dict[int, int]] = [{}, {}]
     for table in (place for place, block in enumerate(blocks) if block.kind == TABLE):

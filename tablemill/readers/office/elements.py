@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -28,14 +27,26 @@ def attributes(element: Element | None) -> dict[str, str]:
     return {} if element is None else {local(name): value for name, value in element.items()}
 
 
-def children(element: Element | None, *names: str) -> Iterator[Element]:
-    return iter(()) if element is None else element.iterchildren(*["{*}" + name for name in names])
+def children(element: Element | None, *names: str) -> list[Element]:
+    """With no names, all of them. lxml's own search by name costs more than this on a few children."""
+    if element is None:
+        return []
+    return [each for each in element if (name := local(each.tag)) in names or (name and not names)]
 
 
 def child(element: Element | None, *path: str) -> Element | None:
     for name in path:
-        element = next(children(element, name), None)
+        for each in () if element is None else element:
+            if local(each.tag) == name:
+                element = each
+                break
+        else:
+            return None
     return element
+
+
+def first(element: Element | None, *names: str) -> Element | None:
+    return next(iter(children(element, *names)), None)
 
 
 def count(text: str | None, default: int = 0) -> int:
@@ -59,7 +70,7 @@ def is_shaded(colour: str | None) -> bool:
 def choose_alternatives(root: Element) -> None:
     """Office writes new features twice, the second time for older programs. Keep one."""
     for alternatives in list(root.iter("{*}AlternateContent")):
-        options = list(children(alternatives, "Choice", "Fallback"))
+        options = children(alternatives, "Choice", "Fallback")
         with_text = (option for option in options if next(option.iter("{*}t"), None) is not None)
         alternatives[:] = [next(with_text, options[0])] if options else []
     etree.strip_tags(root, "{*}AlternateContent", "{*}Choice", "{*}Fallback")

@@ -15,6 +15,7 @@ from tablemill.readers.office.elements import (
     child,
     children,
     count,
+    first,
     is_on,
     is_shaded,
     local,
@@ -34,6 +35,7 @@ from tablemill.readers.office.text import (
     PICTURE,
     PLAIN,
     UNDESCRIBED,
+    UNKNOWN_SIGN,
     Paragraph,
     Run,
     in_font,
@@ -60,23 +62,23 @@ def open_opendocument(package: Package) -> Document:
     if manifest in package and b"encryption-data" in package.read(manifest):
         raise DocumentError("locked", "the document is encrypted")
     content = package.tree("content.xml")
-    body = next(children(child(content, "body"), "text", "presentation"), None)
+    body = first(child(content, "body"), "text", "presentation")
     if body is None:
         raise DocumentError("unsupported", "an office document that is no text, presentation or workbook")
     document = Document("odt" if local(body.tag) == "text" else "odp")
     document.left_out["deletion"] = sum(1 for _ in body.iter("{*}deletion"))
     document.left_out["object"] = sum(1 for _ in body.iter("{*}object", "{*}object-ole"))
     if document.format == "odp":
-        document.page_count = len(list(children(body, "page")))
+        document.page_count = len(children(body, "page"))
     if next(body.iter("{*}table"), None) is not None:
         styles = Styles(content, package.tree("styles.xml") if "styles.xml" in package else None)
-        _Reader(body, styles, document).read()
+        _Reader(package, body, styles, document).read()
     return document
 
 
 class _Reader:
-    def __init__(self, body: Element, styles: Styles, document: Document) -> None:
-        self._body, self._styles, self._document = body, styles, document
+    def __init__(self, package: Package, body: Element, styles: Styles, document: Document) -> None:
+        self._package, self._body, self._styles, self._document = package, body, styles, document
         self._with_tables = {each for table in body.iter("{*}table") for each in table.iterancestors()}
         self._languages: Counter[tuple[str, str]] = Counter()  # characters in each
 
@@ -201,9 +203,20 @@ class _Reader:
             return self._check_boxes.get(stated.get("control"), ""), PLAIN
         if name == "fieldmark":
             return _form_field(element, stated.get("type", "")), PLAIN
+        if name == "frame" and (equation := self._equation(element)):
+            return equation, PLAIN
         if name in _SHAPES:
             return "".join(each.text or "" for each in children(element, "desc")) or UNDESCRIBED, PICTURE
         return None
+
+    def _equation(self, frame: Element) -> str:
+        """As it was typed, such as `{1} over {2}`."""
+        path = attributes(child(frame, "object")).get("href", "").removeprefix("./") + "/content.xml"
+        root = self._package.tree(path) if path in self._package else None
+        if root is None or local(root.tag) != "math":
+            return ""
+        self._document.left_out["object"] -= 1
+        return getattr(child(root, "semantics", "annotation"), "text", None) or UNKNOWN_SIGN
 
     def _table(self, table: Element) -> Paragraph:
         stated, first_footnote = attributes(table), len(self._document.footnotes)
@@ -220,8 +233,8 @@ class _Reader:
             self._document.count_slots((repeats - 1) * sum(len(cell.content.html) + 1 for cell in cells))
             rows += [Row([replace(cell) for cell in cells], is_header) for _ in range(repeats - 1)]
             rows.append(Row(cells, is_header))
-        first = attributes(next(table.iter("{*}table-cell"), None)).get("style-name")
-        is_ruled = self._document.format == "odp" or has_lines(self._styles.of("table-cell", first))
+        corner = attributes(next(table.iter("{*}table-cell"), None)).get("style-name")
+        is_ruled = self._document.format == "odp" or has_lines(self._styles.of("table-cell", corner))
         return self._document.table(rows, list(self._widths(table)), is_ruled, first_footnote)
 
     def _rows(self, parent: Element, is_header: bool) -> Iterator[tuple[Element, bool]]:

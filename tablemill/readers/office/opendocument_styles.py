@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from tablemill.readers.office.elements import attributes, child, children, count, is_on, local
+from tablemill.readers.office.elements import attributes, child, children, count, first, is_on, local
 from tablemill.readers.office.text import Look, bullet, points, spelt
 from tablemill.readers.package import Element
 
@@ -46,11 +46,11 @@ class Styles:
     def template(self, name: str | None) -> dict[str, str]:
         """The cell style that a table's template gives to each part, such as "first-row"."""
         element = self._elements.get(("table-template", name or ""))
-        return {local(part.tag): attributes(part).get("style-name", "") for part in children(element, "*")}
+        return {local(part.tag): attributes(part).get("style-name", "") for part in children(element)}
 
     def list_levels(self, name: str | None) -> dict[int, Properties]:
         levels = {}
-        for level in children(self._elements.get(("list-style", name or "")), "*"):
+        for level in children(self._elements.get(("list-style", name or ""))):
             stated = attributes(level) | attributes(next(level.iter("{*}list-level-label-alignment"), None))
             levels[count(stated.get("level"), 1) - 1] = stated
         return levels
@@ -89,15 +89,15 @@ def list_items(body: Element, styles: Styles) -> dict[Element, tuple[str, Proper
 
     def walk(element: Element, depth: int, levels: dict[int, Properties], counts: dict[int, int]) -> None:
         for item in children(element, "list-item", "list-header"):
-            first = next(children(item, "p", "h", "list"), None)
-            if first is not None and local(first.tag) != "list" and local(item.tag) == "list-item":
+            opening = first(item, "p", "h", "list")
+            if opening is not None and local(opening.tag) != "list" and local(item.tag) == "list-item":
                 level = levels.get(depth, {})
                 following = counts.get(depth, count(level.get("start-value"), 1) - 1) + 1
                 counts[depth] = count(attributes(item).get("start-value"), following)
                 for deeper in range(depth + 1, LEVELS):
                     counts.pop(deeper, None)
                 indents = {side: level[side] for side in ("margin-left", "text-indent") if side in level}
-                items[first] = _label(levels, depth, counts), indents
+                items[opening] = _label(levels, depth, counts), indents
             for inner in children(item, "list"):
                 walk(inner, min(depth + 1, LEVELS - 1), levels, counts)
 

@@ -16,6 +16,7 @@ from tablemill.readers.office.elements import (
     choose_alternatives,
     count,
     equation_text,
+    first,
     is_on,
     is_shaded,
     local,
@@ -109,7 +110,7 @@ class _SlideReader:
             self._bold_parts.get(style, _PARTS) if style else ()
         )  # most built-in styles bold them all
         bold = {part for part in bold_parts if is_on(attributes(settings).get(part))}
-        elements = [list(children(row, "tc")) for row in children(table, "tr")]
+        elements = [children(row, "tc") for row in children(table, "tr")]
         rows = []
         for number, row in enumerate(elements):
             cells = []
@@ -125,9 +126,7 @@ class _SlideReader:
     def _cell(self, element: Element, column: int, is_bold: bool) -> Cell:
         content = self._document.cell(list(self._paragraphs(child(element, "txBody"), is_bold)), self._read)
         settings = child(element, "tcPr")
-        fill = attributes(next(children(child(settings, "solidFill"), "srgbClr", "schemeClr"), None)).get(
-            "val"
-        )
+        fill = attributes(first(child(settings, "solidFill"), "srgbClr", "schemeClr")).get("val")
         shade = is_shaded(fill) or (fill or "").startswith(("accent", "tx", "dk"))
         return Cell(column, span(element.get("gridSpan")), content, shade, count(element.get("rowSpan")) or 1)
 

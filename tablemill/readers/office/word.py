@@ -145,7 +145,7 @@ class _WordReader:
         """The cells that start in a row, and by column those that the next row may continue."""
         cells: list[Cell] = []
         merging: dict[int, Cell] = {}
-        elements = list(children(row, "tc"))
+        elements = children(row, "tc")
         of_row = tuple(part for part in ("lastRow", "firstRow") if part in parts)
         for element in elements:
             own = _own(element, "tcPr")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from tablemill.readers.office.elements import attributes, child, children, count, is_on
+from tablemill.readers.office.elements import attributes, child, children, count, is_on, local
 from tablemill.readers.office.text import bullet, spelt
-from tablemill.readers.office.word_styles import Properties, Styles, properties
+from tablemill.readers.office.word_styles import Properties, Styles, properties, value_of
 from tablemill.readers.package import Element
 
 LEVELS = 9
@@ -20,13 +21,16 @@ _NOTE_SIGNS = "*†‡§"
 
 
 class Level(NamedTuple):
-    start: int = 1
-    format: str = "none"
-    pattern: str = ""  # such as `%1.%2)`
-    style: str = ""  # the paragraph style that has this level
-    is_legal: bool = False  # the levels above are shown in figures, however they show themselves
-    restarts: bool = True
-    indents: tuple[tuple[str, str], ...] = ()
+    start: int
+    format: str
+    pattern: str  # such as `%1.%2)`
+    style: str  # the paragraph style that has this level
+    is_legal: bool  # the levels above are shown in figures, however they show themselves
+    restarts: bool
+    indents: Properties
+
+
+_UNSTATED = Level(1, "none", "", "", False, True, {})
 
 
 class _List(NamedTuple):
@@ -42,14 +46,15 @@ class Item(NamedTuple):
 
 def list_items(body: Element, numbering: Element | None, styles: Styles) -> dict[Element, Item]:
     """The label of each paragraph that is in a list."""
-    lists, items = dict(_lists(numbering)), {}
-    for holder in body.iter("{*}pPr") if lists else ():
+    list_of, items = _lists(numbering), {}
+    for holder in body.iter("{*}pPr"):
         own = properties(holder)
         found = styles.of_paragraph(own.get("pStyle")) | own
-        if (listed := lists.get(found.get("numId", ""))) and holder.getparent().tag.endswith("}p"):
+        if "numId" in found and (listed := list_of(found["numId"])):
             by_style = (n for n, level in enumerate(listed.levels) if level.style == own.get("pStyle"))
             depth = min(count(found.get("ilvl"), next(by_style, 0)), LEVELS - 1)
-            items[holder.getparent()] = Item(_next_label(listed, depth), dict(listed.levels[depth].indents))
+            if local(holder.getparent().tag) == "p":  # and not the record of a tracked change
+                items[holder.getparent()] = Item(_next_label(listed, depth), listed.levels[depth].indents)
     return items
 
 
@@ -74,30 +79,38 @@ def _next_label(listed: _List, depth: int) -> str:
     return bullet(pattern) if levels[depth].format == "bullet" else _PLACEHOLDER.sub(number, pattern)
 
 
-def _lists(numbering: Element | None) -> Iterator[tuple[str, _List]]:
+def _lists(numbering: Element | None) -> Callable[[str], _List | None]:
+    """By id. A list is read when it is first used, as most of a template's never are."""
+    instances = {attributes(each).get("numId"): each for each in children(numbering, "num")}
     definitions = {attributes(each).get("abstractNumId"): each for each in children(numbering, "abstractNum")}
-    linked = {_value(each, "styleLink"): each for each in definitions.values() if _value(each, "styleLink")}
-    shared: dict[Element, tuple[dict[int, Level], dict[int, int]]] = {}
-    for instance in children(numbering, "num"):
+    shared = cache(lambda definition: (dict(map(_level, children(definition, "lvl"))), {}))
+
+    @cache
+    def list_of(name: str) -> _List | None:
+        if (instance := instances.get(name)) is None:
+            return None
         definition = definitions.get(_value(instance, "abstractNumId"))
-        definition = linked.get(_value(definition, "numStyleLink"), definition)
-        if definition not in shared:
-            shared[definition] = dict(map(_level, children(definition, "lvl"))), {}
-        levels, restarted = dict(shared[definition][0]), set()
+        if style := _value(definition, "numStyleLink"):
+            definition = next(
+                (each for each in definitions.values() if _value(each, "styleLink") == style), None
+            )
+        levels, restarted = dict(shared(definition)[0]), set()
         for override in children(instance, "lvlOverride"):
             levels.update(map(_level, children(override, "lvl")))
             depth = count(attributes(override).get("ilvl"))
             if start := _value(override, "startOverride"):
-                levels[depth] = levels.get(depth, Level())._replace(start=count(start))
+                levels[depth] = levels.get(depth, _UNSTATED)._replace(start=count(start))
                 restarted.add(depth)
-        in_order = [levels.get(depth, Level()) for depth in range(LEVELS)]
-        yield attributes(instance).get("numId", ""), _List(in_order, shared[definition][1], restarted)
+        return _List(
+            [levels.get(depth, _UNSTATED) for depth in range(LEVELS)], shared(definition)[1], restarted
+        )
+
+    return list_of
 
 
 def _level(element: Element) -> tuple[int, Level]:
-    values = {each.tag.rpartition("}")[2]: each for each in element.iterchildren("{*}*")}
-    stated = {name: attributes(each).get("val", "on") for name, each in values.items()}
-    indents = properties(values["pPr"]) if "pPr" in values else {}
+    stated = {local(each.tag): value_of(each) for each in children(element)}
+    indents = {side: length for each in children(element, "pPr") for side, length in properties(each).items()}
     return count(attributes(element).get("ilvl")), Level(
         count(stated.get("start")),
         stated.get("numFmt", "decimal"),
@@ -105,7 +118,7 @@ def _level(element: Element) -> tuple[int, Level]:
         stated.get("pStyle", ""),
         is_on(stated.get("isLgl")),
         stated.get("lvlRestart") != "0",
-        tuple((side, indents[side]) for side in ("left", "first") if side in indents),
+        {side: indents[side] for side in ("left", "first") if side in indents},
     )
 
 

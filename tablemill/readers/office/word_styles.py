@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tablemill.readers.office.document import CAPTION, NOTE, TEXT
@@ -19,7 +20,6 @@ _VALUED = frozenset(
     "gridSpan vMerge hMerge gridBefore tblHeader hidden tblStyle".split()
 )
 _OPTIONAL = {"shd": ("fill", "fill"), "rFonts": ("font", "ascii"), "lang": ("lang", "val")}
-_BORDERS = ("tblBorders", "tcBorders")
 _INDENTS = {"left": "left", "start": "left", "firstLine": "first", "hanging": "first"}
 _TOGGLES = ("b", "vanish", "strike", "caps")
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
@@ -36,7 +36,7 @@ def properties(element: Element) -> Properties:
     for each in element:
         name = local(each.tag)
         if name in _VALUED:
-            found[name] = each.get(each.tag[: -len(name)] + "val", "on")
+            found[name] = value_of(each)
         elif name == "ind":
             for side, length in attributes(each).items():
                 if side in _INDENTS:
@@ -48,6 +48,12 @@ def properties(element: Element) -> Properties:
         elif name == "numPr":
             found |= properties(each)
     return found
+
+
+def value_of(element: Element) -> str:
+    """An element that states no value turns its property on."""
+    tag = element.tag
+    return str(element.get(tag[: tag.find("}") + 1] + "val", "on"))
 
 
 def indent_of(found: Properties) -> float:
@@ -80,7 +86,7 @@ class Styles:
     """A style is worked out when it is first used: a template has hundreds."""
 
     def __init__(self, root: Element | None) -> None:
-        namespace = root.tag[: root.tag.find("}") + 1] if root is not None else ""
+        self._namespace = namespace = root.tag[: root.tag.find("}") + 1] if root is not None else ""
         self._elements = {style.get(namespace + "styleId"): style for style in children(root, "style")}
         self._usual = {
             style.get(namespace + "type"): name
@@ -91,6 +97,7 @@ class Styles:
         self.defaults = _own(child(defaults, "pPrDefault")) | _own(child(defaults, "rPrDefault"))
         self.of = lru_cache(maxsize=None)(self._resolved)
         self.of_table = lru_cache(maxsize=None)(self._of_table)
+        self._borders = lru_cache(maxsize=None)(lambda name: _borders(self._chain(name)))
         self.kind = lru_cache(maxsize=None)(self._kind)
 
     def of_paragraph(self, name: str | None) -> Properties:
@@ -105,14 +112,11 @@ class Styles:
         return inherited | style | toggled | own
 
     def is_ruled(self, name: str | None, table: Element) -> bool:
-        """Whether lines or shading are drawn between a table's cells, by its style or by itself."""
-        drawn: dict[tuple[str, str], bool] = {}
-        for holder in (*self._chain(name), child(table, "tblPr"), child(table, "tr", "tc", "tcPr")):
-            for borders in holder.iter(*["{*}" + each for each in _BORDERS]) if holder is not None else ():
-                for side in borders:
-                    is_line = attributes(side).get("val") not in ("nil", "none")
-                    drawn[local(borders.tag), local(side.tag)] = is_line
-        return drawn.get(("tblBorders", "insideH"), False) or drawn.get(("tcBorders", "bottom"), False)
+        """Whether lines part its rows, or stand above and below it. A box around it is no sign."""
+        drawn = self._borders(name) | _borders([child(table, "tblPr"), child(table, "tr", "tc", "tcPr")])
+        sides = {side for side, is_line in drawn.items() if is_line}
+        is_open = {"tblBorders top", "tblBorders bottom"} <= sides and "tblBorders left" not in sides
+        return is_open or "tblBorders insideH" in sides or "tcBorders bottom" in sides
 
     def _chain(self, name: str | None) -> list[Element]:
         """The style and those that it is based on, the most general first."""
@@ -131,7 +135,7 @@ class Styles:
         for part in parts:
             for style in self._chain(name):
                 for conditional in children(style, "tblStylePr"):
-                    if attributes(conditional).get("type") == part.replace("Column", "Col"):
+                    if conditional.get(self._namespace + "type") == part.replace("Column", "Col"):
                         found |= _own(conditional)
         return found
 
@@ -153,6 +157,17 @@ def heading_level(found: Properties) -> int:
     """Outline levels run from 0 to 8, and 9 is body text."""
     level = count(found["outlineLvl"], 9)
     return level + 1 if level < 9 else TEXT
+
+
+def _borders(holders: Sequence[Element | None]) -> dict[str, bool]:
+    """Whether each side, such as "tblBorders top", has a line."""
+    return {
+        f"{local(borders.tag)} {local(side.tag)}": value_of(side) not in ("nil", "none")
+        for holder in holders
+        if holder is not None
+        for borders in holder.iter("{*}tblBorders", "{*}tcBorders")
+        for side in children(borders)
+    }
 
 
 def _own(style: Element | None) -> Properties:

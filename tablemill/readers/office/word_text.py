@@ -10,7 +10,16 @@ from functools import cache
 from lxml import etree
 
 from tablemill.readers.office.document import Document
-from tablemill.readers.office.elements import attributes, child, children, count, equation_text, is_on, local
+from tablemill.readers.office.elements import (
+    attributes,
+    child,
+    children,
+    count,
+    equation_text,
+    first,
+    is_on,
+    local,
+)
 from tablemill.readers.office.text import (
     FOOTNOTE_MARK,
     PICTURE,
@@ -160,7 +169,7 @@ def _follow_field(fields: list[tuple[str, bool]], element: Element) -> str:
             return "☒" if states and is_on(states[-1]) else "☐"
         if (choices := child(element, "ffData", "ddList")) is not None:
             entries = [attributes(each).get("val", "") for each in children(choices, "listEntry")]
-            chosen = next(children(choices, "result"), child(choices, "default"))
+            chosen = first(choices, "result", "default")
             return "".join(entries[count(attributes(chosen).get("val")) :][:1])
     elif fields and step == "end":
         fields.pop()
