@@ -141,7 +141,7 @@ class Meanings:
     def _likenesses(self, held: Phrase) -> Vector:
         return np.array([self._vocabulary.likeness(stem).scores for stem in held.stems])
 
-    def _candidates(self, text: str, parent: str) -> list[tuple[int, Cues]]:
+    def _candidates(self, text: str, parent: str, barred: frozenset[int]) -> list[tuple[int, Cues]]:
         """The nearest names that nothing rules out, by their numbers."""
         label, section = phrase(text), phrase(parent)
         if not label.terms or not self._variants:
@@ -160,6 +160,8 @@ class Meanings:
         explained = weights @ np.maximum.reduceat(likenesses[:, self._places], self._starts, axis=1)
         explained /= SAME * weights.sum()
         nearness = (np.maximum(near, near_placed) + 1.5 * explained + 0.5 * covered + covered_placed) / 4
+        if barred:
+            nearness[np.isin(self._owners, list(barred))] = 0
         table = np.stack([nearness, near, near_placed, explained, covered, covered_placed], axis=1)
 
         found: dict[int, Cues] = {}

@@ -19,6 +19,7 @@ from tablemill.labels.wording import spelling_key, words_of
 SHARE_OF_THE_TYPE = 0.4
 # ...or, as a part of a long table does, has enough names and few labels besides.
 SHARE_OF_THE_TABLE, FEWEST_NAMES_OF_A_PART = 0.75, 4
+MANY_NAMES = 10  # with so many, the first share of the table's labels will do, however large the type
 VOUCHED_FOR = 2  # matches by meaning that count towards the type, for each match by spelling
 ROWS_THAT_TELL_THE_TYPE = 200
 
@@ -117,7 +118,8 @@ def _best_type(axes: dict[str, Axis], index: Index, width: int) -> tuple[str | N
 
 
 def _names_needed(names: int, labels: int) -> float:
-    return min(SHARE_OF_THE_TYPE * names, max(SHARE_OF_THE_TABLE * labels, FEWEST_NAMES_OF_A_PART))
+    as_a_part = max(SHARE_OF_THE_TABLE * labels, FEWEST_NAMES_OF_A_PART)
+    return min(SHARE_OF_THE_TYPE * names, as_a_part, max(SHARE_OF_THE_TYPE * labels, MANY_NAMES))
 
 
 def _spelt_names(paths: list[LabelPath], names: Names) -> int:

@@ -81,8 +81,13 @@ def match_by_meaning(
     return matches
 
 
-def weigh(entries: Sequence[Entry], spelt: Sequence[Match | None], names: Names) -> list[Pair]:
-    """The features of each open entry with each name that is near it and free."""
+def weigh(
+    entries: Sequence[Entry],
+    spelt: Sequence[Match | None],
+    names: Names,
+    barred: Sequence[frozenset[int]] = (),
+) -> list[Pair]:
+    """The features of each open entry with each name that is near it, free, and not `barred` to it."""
     named = {place: names.numbers[match[1]] for place, match in enumerate(spelt) if match}
     taken = {(entries[place].rivals, name) for place, name in named.items()}
     open_places = [
@@ -90,7 +95,9 @@ def weigh(entries: Sequence[Entry], spelt: Sequence[Match | None], names: Names)
     ]
     candidates = {
         place: names.meanings.candidates(
-            entries[place].text, "".join(entries[place].parents[-1:])[:LONGEST_LABEL]
+            entries[place].text,
+            "".join(entries[place].parents[-1:])[:LONGEST_LABEL],
+            barred[place] if barred else frozenset(),
         )
         for place in open_places[:MOST_OPEN_LABELS]
     }
