@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pipeline.parquet import open_part
 from tablemill.core.errors import TablemillError
 from tablemill.discovery import Discovery, Found, discover
-from tablemill.discovery.definitions import check_replaceable, write_definitions
+from tablemill.export.definitions import check_replaceable, write_definitions
 from tablemill.discovery.profiles import CELL_COLUMNS, profiles
 from tablemill.export.display import counted, printable
 from tablemill.storage import absolute
@@ -46,7 +46,7 @@ def command(run_dir: str, output: Path) -> None:
     found = discover(partial(_tables, folder, sorted(set(filter(None, map(unit_of, folder.names()))))))
     if not found.families:
         raise TablemillError(
-            f"{run_dir} has {counted(found.tables, 'table')}, and no two have like labels: nothing was written"
+            f"{run_dir} has {counted(found.tables, 'table')}, and no two are alike: nothing was written"
         )
     write_definitions(output, found.families)
     for line in _summary(found, output):

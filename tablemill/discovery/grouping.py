@@ -89,7 +89,7 @@ def _names(groups: list[Group], axis: str) -> Names:
                 axis,
                 group.name,
                 [seen.spelling for seen in group.members],
-                axis == "column" and group.value_type or None,
+                group.value_type if axis == "column" else None,
             )
             for group in groups
         ]

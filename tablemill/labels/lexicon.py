@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.labels.english import OPPOSITES, SYNONYMS
-from tablemill.labels.wording import same_word
+from tablemill.labels.wording import corrected, same_word
 
 LEXICON_PATH = Path(__file__).with_name("lexicon.npz")
 # How alike two words are, in hundredths: whole numbers add up alike on every machine.
@@ -64,6 +64,8 @@ def is_known(word: str) -> bool:
 @lru_cache(maxsize=2**15)
 def look_up(word: str) -> Word:
     lexicon = _lexicon()
+    if not is_known(word) and not any(lexicon.without(_INFLECTIONS, word)):
+        word = corrected(word)
     stem = next(lexicon.without(_PLURALS, word), word)
     forms = [*filter(is_known, [stem, word]), *lexicon.without(_INFLECTIONS, word)]
     opposites = {lexicon.words[number] for number in lexicon.related("opposites", forms[:2])}

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Container
 from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
 
 from tablemill.labels.english import SHORT_FORMS
 
 Words = tuple[str, ...]
 
 SHORTEST_MISSPELT_WORD = 5  # letters; in shorter words one edit is usually another word or code
+SHORTEST_CORRECTED_WORD = 7
 SHORTEST_TWICE_MISSPELT_WORD = 10
 
 # Signs that change a label's meaning count as words: "<18" is not "18+", nor grade "A-" grade "A".
@@ -68,6 +69,14 @@ def is_misspelling(one: str, other: str) -> bool:
     return (one in _dictionary()) != (other in _dictionary()) or _is_slip(one, other)
 
 
+def corrected(word: str) -> str:
+    """The commonest real word that a long word is one slip away from; or the word itself."""
+    if len(word) < SHORTEST_CORRECTED_WORD or not word.isascii() or not word.isalpha():
+        return word
+    near = sorted(other for other in _dictionary().candidates(word) or () if other[0] == word[0])
+    return max(near, key=_dictionary().word_usage_frequency, default=word)
+
+
 def _is_slip(one: str, other: str) -> bool:
     """Between two words that the dictionary lacks, only swapped or doubled letters are surely a slip."""
     if one in _dictionary():
@@ -86,7 +95,6 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 @cache
-def _dictionary() -> Container[str]:
-    from spellchecker import SpellChecker  # loading takes a moment, and few runs meet a near miss
-
-    return SpellChecker(language="en").word_frequency.dictionary
+def _dictionary() -> SpellChecker:
+    """Loading takes a moment, and few runs meet a near miss."""
+    return SpellChecker(language="en", distance=1)

@@ -1,4 +1,4 @@
-"""Families as a definitions file, with a checksum that shows whether a person has edited it."""
+"""Discovered families as a definitions file, with a checksum that shows whether a person has edited it."""
 
 from __future__ import annotations
 
