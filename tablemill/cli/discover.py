@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from pipeline.parquet import open_part
 from tablemill.core.errors import TablemillError
 from tablemill.discovery import Discovery, Found, discover
-from tablemill.export.definitions import check_replaceable, write_definitions
 from tablemill.discovery.profiles import CELL_COLUMNS, profiles
+from tablemill.export.definitions import check_replaceable, write_definitions
 from tablemill.export.display import counted, printable
 from tablemill.storage import absolute
 from transforms.folder import OutputFolder, unit_of
