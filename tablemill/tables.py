@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain, islice
 
+import numpy as np
+
 from tablemill.core.errors import TablemillError
 from tablemill.core.limits import clipped, clipped_lines
 from tablemill.core.reading import Reading
@@ -48,17 +50,33 @@ def correct_table(table: Table, model: LabelModel, correction: Correction) -> Ta
         )
     layout = Layout(grid, spellings(grid.texts), slot_rows(grid), set(), 0, grid.row_count)
     corrected = _table(layout, corrected_structure(layout, correction), table.values, model)
-    add_facts([corrected])
+    add_facts([corrected], Customs.of(Reading("")))
     return corrected
 
 
 def _tables(
     reading: Reading, layouts: list[Layout], structures: list[Structure], model: LabelModel
 ) -> list[Table]:
-    values = read_values(list(map(_texts, layouts, structures)), Customs.of(reading))
+    customs = Customs.of(reading)
+    values = read_values(list(map(_texts, layouts, structures)), customs)
     tables = [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
-    add_facts(tables)
+    for table in tables:
+        _keep_declared_text(table, model)
+    add_facts(tables, customs)
     return tables
+
+
+def _keep_declared_text(table: Table, model: LabelModel) -> None:
+    """A column whose value_type is text has no numbers or dates: 4100.10 may be an account."""
+    if not table.table_type:
+        return
+    names = {
+        label.canonical
+        for label in model.labels
+        if label.value_type == "text" and label.axis == "column" and label.table_type == table.table_type
+    }
+    is_text = np.array([bool(path) and path[-1] in names for path in table.column_paths.canonical])
+    table.values.forget(is_text[table.column_paths.of_cell])
 
 
 def _texts(layout: Layout, structure: Structure) -> Texts:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 LabelPath = tuple[str, ...]
 
+PATH_SEPARATOR = " > "  # between the items of a list, in formats that have none
 BOX_DECIMALS = 2
 
 
@@ -79,6 +80,13 @@ class Values:
     figures: NDArray[np.float64]  # the numbers, and also the 20.3 of `20.3 ± 6.0`
     forms: list[Form]  # the first is the empty one
     form_of_cell: Ints
+
+    def forget(self, chosen: NDArray[np.bool_]) -> None:
+        """Leaves these cells as text alone."""
+        for cell in (chosen & (self.form_of_cell > 0)).nonzero()[0].tolist():
+            self.units[cell] = None
+        self.numbers[chosen] = self.figures[chosen] = np.nan
+        self.dates[chosen], self.form_of_cell[chosen] = np.datetime64("NaT"), 0
 
 
 @dataclass(slots=True)

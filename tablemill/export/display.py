@@ -6,8 +6,6 @@ import re
 
 from tablemill.core.table import Cell, Table
 
-PATH_SEPARATOR = " > "  # between the items of a list, in formats that have none
-
 # A terminal obeys these, XML forbids them, or (the overrides) they reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400

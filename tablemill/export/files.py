@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.core.errors import TablemillError
+from tablemill.core.table import PATH_SEPARATOR
 from tablemill.export import replacing
-from tablemill.export.display import PATH_SEPARATOR
 from tablemill.export.spreadsheet import (
     FORMULA_START,
     SIGNED_NUMBER,

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tablemill.core.table import BOX_DECIMALS, Paths, Role, Table, addresses
-from tablemill.export.display import PATH_SEPARATOR
+from tablemill.core.table import BOX_DECIMALS, PATH_SEPARATOR, Paths, Role, Table, addresses
 from tablemill.labels.wording import spelling_key
 
 Columns = dict[str, list[Any]]

@@ -8,8 +8,8 @@ from html import escape
 
 import numpy as np
 
-from tablemill.core.table import Cell, Role, Table
-from tablemill.export.display import PATH_SEPARATOR, depth, printable
+from tablemill.core.table import PATH_SEPARATOR, Cell, Role, Table
+from tablemill.export.display import depth, printable
 from tablemill.export.layout import kept_rows, placed_cells
 
 INDENT_EMS = 1.5  # for each label that a row stands under

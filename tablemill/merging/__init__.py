@@ -10,15 +10,23 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from tablemill.merging.columns import Survey
-from tablemill.merging.rows import Rows, facts, records
-from tablemill.merging.tables import DATA, SourceTable
+from tablemill.merging.columns import OWN_COLUMNS, Survey
+from tablemill.merging.rows import LeftOut, Records, Rows, named_cells, named_rows
+from tablemill.merging.tables import DATA, Origin, SourceTable
 
 TABLES_THAT_TELL_THE_SHAPE = 50
 NAMED_ROW_SHARE = 0.2  # with this many rows named, the definitions are about rows too
 BATCH_ROWS = 50_000
-MOST_EXAMPLES = 3
 MOST_HEADINGS = 10_000
+
+# Why a whole table is left out.
+DUPLICATE, MERGED_BEFORE = "duplicate", "merged before"
+LEFT_OUT_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("reason", "text", "source", "source_table")),
+        ("source_row", pa.int64()),
+    ]
+)
 
 
 @dataclass
@@ -28,20 +36,31 @@ class Account:
     tables: int = 0
     rows: int = 0
     duplicates: int = 0  # tables with the very cells of an earlier one
-    left_out: Counter[str] = field(default_factory=Counter)  # rows, by why: total, note or unnamed
-    examples: dict[str, list[str]] = field(default_factory=dict)
+    left_out: list[pa.RecordBatch] = field(default_factory=list)  # of LEFT_OUT_SCHEMA
     unnamed_columns: Counter[str] = field(default_factory=Counter)
-    unread: dict[str, int] = field(default_factory=dict)  # by column, the cells that gave no number or date
+    unread: dict[str, int] = field(default_factory=dict)  # by column, the cells that gave no value or date
+    with_hidden: dict[str, str] = field(
+        default_factory=dict
+    )  # by document, what its reader left out as hidden
+    with_doubts: list[Origin] = field(default_factory=list)
 
     def add(self, rows: Rows) -> None:
+        origin = rows.table.origin
         self.tables += 1
         self.rows += len(rows.indexes)
         if len(self.unnamed_columns) < MOST_HEADINGS:
             self.unnamed_columns.update(set(rows.unnamed_columns))
-        for why, text in rows.left_out:
-            self.left_out[why] += 1
-            if self.left_out[why] <= MOST_EXAMPLES:
-                self.examples.setdefault(why, []).append(text)
+        self.leave_out(rows.table, rows.left_out)
+        if origin.hidden:
+            self.with_hidden[origin.address] = origin.hidden
+        if origin.doubts:
+            self.with_doubts.append(origin)
+
+    def leave_out(self, table: SourceTable, rows: list[LeftOut]) -> None:
+        if rows:
+            reasons, texts, indexes = zip(*rows, strict=True)
+            sources = [table.origin.address] * len(rows), [table.table_id] * len(rows)
+            self.left_out.append(pa.record_batch([reasons, texts, *sources, indexes], LEFT_OUT_SCHEMA))
 
 
 class Merge:
@@ -49,7 +68,10 @@ class Merge:
 
     def __init__(self, tables: Callable[[], Iterator[SourceTable]], skip_duplicates: bool = False) -> None:
         self._tables, self._skip_duplicates = tables, skip_duplicates
-        self._to_rows = facts if _have_named_rows(islice(tables(), TABLES_THAT_TELL_THE_SHAPE)) else records
+        sample = islice(
+            (table for table in tables() if not _is_own_output(table)), TABLES_THAT_TELL_THE_SHAPE
+        )
+        self._shape = _shape(sample)
         self.account, survey = Account(), Survey()
         for rows in self._rows(self.account):
             self.account.add(rows)
@@ -70,19 +92,35 @@ class Merge:
 
     def _rows(self, account: Account) -> Iterator[Rows]:
         seen: set[str] = set()
+        to_rows = self._shape or Records()
         for table in self._tables():
             is_duplicate = table.origin.content_hash in seen
             seen.add(table.origin.content_hash)
             account.duplicates += is_duplicate
-            if not (is_duplicate and self._skip_duplicates):
-                yield self._to_rows(table)
+            if _is_own_output(table):
+                account.leave_out(table, [LeftOut(MERGED_BEFORE, table.origin.address, None)])
+            elif is_duplicate and self._skip_duplicates:
+                account.leave_out(table, [LeftOut(DUPLICATE, table.origin.address, None)])
+            else:
+                yield to_rows(table)
 
 
-def _have_named_rows(tables: Iterator[SourceTable]) -> bool:
+def _is_own_output(table: SourceTable) -> bool:
+    """An earlier merge that was saved among the inputs would count everything twice."""
+    headings = {label.rstrip("_") for column in table.columns for label in column.labels.printed}
+    return headings.issuperset(OWN_COLUMNS)
+
+
+def _shape(tables: Iterator[SourceTable]) -> Callable[[SourceTable], Rows] | None:
+    """How tables become rows, by what the model names in them. None for records."""
     named = total = 0
+    has_columns = False
     for table in tables:
         named += len(table.rows)
         total += len(np.unique(table.array("row_index")[table.array("role") == DATA]))
+        has_columns |= bool(table.column_names())
         if total > BATCH_ROWS:
             break
-    return named > NAMED_ROW_SHARE * total
+    if named and not has_columns:
+        return named_cells
+    return named_rows if named > NAMED_ROW_SHARE * total else None

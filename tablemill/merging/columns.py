@@ -12,14 +12,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.merging.rows import Rows
+from tablemill.merging.rows import VALUE, Rows
 
 # Shares of the cells that have a digit. That for dates is low, as many leave day and month in doubt.
 NUMBER_SHARE, DATE_SHARE = 0.6, 0.2
 DIGIT_SHARE = 0.25  # of all cells; the rest of a column of values may be dashes and "n/a"
 
-_TYPES = {"text": pa.string(), "unit": pa.string(), "number": pa.float64(), "date": pa.date32()}
-_COUNTED = ("text", "digits", "number", "date", "unit")
+OWN_COLUMNS = ("source", "source_table", "source_row")  # every merged table has them
+
+_TYPES = {"value": pa.float64(), "date": pa.date32(), "is_total": pa.bool_()}  # the others are text
+_COUNTED = ("text", "digits", "number", "value", "date", "value_unit", "period", "is_total")
+_LABELS = ("row", "section", "column")
 
 Fill = Callable[[Rows], pa.Array | list | np.ndarray]
 
@@ -35,14 +38,16 @@ class Survey:
     labels: set[str] = field(default_factory=set)
     has_sheets: bool = False
     has_pages: bool = False
+    has_one_period: bool = True  # in each row
 
     def add(self, rows: Rows) -> None:
         cells = rows.table.cells
-        has = [
-            pc.match_substring_regex(cells["text"], r"\d") if kind == "digits" else cells[kind].is_valid()
-            for kind in _COUNTED
-        ]
-        flags = np.array([column.to_numpy(zero_copy_only=False) for column in has])
+        special = {"digits": rows.table.has_digits(), "is_total": cells["is_total"].fill_null(False)}
+        special["number"] = rows.table.has("number") | rows.table.has("value")
+        flags = np.array(
+            [special[kind] if kind in special else rows.table.has(kind) for kind in _COUNTED], bool
+        )
+        self.has_one_period &= _shared_period(rows) is not None
         for position, (name, indexes) in enumerate(rows.cells.items()):
             self.counts[name] += flags[:, indexes[indexes >= 0]].sum(axis=1)
             self.positions[name][0] += position
@@ -71,16 +76,25 @@ class Survey:
             taken.add(name)
             columns[pa.field(name, kind)] = fill
 
-        for name in sorted(self.labels):
+        for name in filter(self.labels.__contains__, _LABELS):
             add_own(name, pa.string(), partial(_label, name))
+        all_counts = {name: self._counts_of(name) for name in self.counts}
+        # A record's date is its period.
+        has_periods = not any(_kind(counts) == "date" for counts in all_counts.values())
+        if has_periods and self.has_one_period and any(counts["period"] for counts in all_counts.values()):
+            add_own("period", pa.string(), _shared_period)
         for name in sorted(self.counts, key=lambda name: (truediv(*self.positions[name]), name)):
-            counts = self._counts_of(name)
+            counts = all_counts[name]
             kind = _kind(counts)
-            columns[pa.field(name, _TYPES[kind])] = partial(_values, name, kind)
-            if kind == "number" and counts["unit"]:
-                add_own(f"{name}_unit", pa.string(), partial(_values, name, "unit"))
+            columns[pa.field(name, _TYPES.get(kind, pa.string()))] = partial(_values, name, kind)
+            if kind == "value" and counts["value_unit"]:
+                add_own(f"{name}_unit", pa.string(), partial(_values, name, "value_unit"))
+            if kind == "value" and has_periods and counts["period"] and not self.has_one_period:
+                add_own(f"{name}_period", pa.string(), partial(_values, name, "period"))
             if counts[kind] < counts["text"]:
                 add_own(f"{name}_text", pa.string(), partial(_unread, name, kind))
+            if name == VALUE and "row" in self.labels and counts["is_total"]:
+                add_own("is_total", pa.bool_(), partial(_values, name, "is_total"))
         add_own("source", pa.string(), lambda rows: _repeat(rows.table.origin.address, rows))
         if self.has_sheets:
             add_own("source_sheet", pa.string(), lambda rows: _repeat(rows.table.origin.sheet, rows))
@@ -96,13 +110,20 @@ def _kind(counts: dict[str, float]) -> str:
         return "text"
     if counts["date"] >= max(DATE_SHARE * counts["digits"], counts["number"]):
         return "date"
-    return "number" if counts["number"] >= NUMBER_SHARE * counts["digits"] else "text"
+    return "value" if counts["number"] >= NUMBER_SHARE * counts["digits"] else "text"
 
 
 def _values(name: str, kind: str, rows: Rows) -> pa.Array:
     if name not in rows.cells:
-        return pa.nulls(len(rows.indexes), _TYPES[kind])
+        return pa.nulls(len(rows.indexes), _TYPES.get(kind, pa.string()))
     return rows.table.cells[kind].take(pa.array(rows.cells[name], mask=rows.cells[name] < 0))
+
+
+def _shared_period(rows: Rows) -> pa.Array | None:
+    """Each row's period, unless the cells of some row differ in theirs."""
+    periods = [_values(name, "period", rows) for name in rows.cells]
+    shared = pc.coalesce(pa.nulls(len(rows.indexes), pa.string()), *periods)
+    return None if any(pc.any(pc.not_equal(own, shared)).as_py() for own in periods) else shared
 
 
 def _unread(name: str, kind: str, rows: Rows) -> pa.Array:

@@ -2,71 +2,139 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from tablemill.export.files import PATH_SEPARATOR
+from tablemill.core.table import PATH_SEPARATOR
+from tablemill.merging.statements import BALANCE, Cells, as_statement, transactions
 from tablemill.merging.tables import DATA, SECTION, Column, SourceTable
-from tablemill.merging.totals import headed_groups, other_rows
+from tablemill.merging.totals import NOTE, TOTAL, Lines, headed_groups, other_rows
 
-UNHEADED = "value"  # the one column of a key-value table
+UNNAMED = "unnamed"
+VALUE = "value"  # the one column of a key-value table, and of a model that names only rows
+
+
+class LeftOut(NamedTuple):
+    reason: str
+    text: str
+    row_index: int | None
 
 
 @dataclass(slots=True)
 class Rows:
     table: SourceTable
     indexes: np.ndarray  # each row's row_index in the source table
-    cells: dict[str, np.ndarray]  # for each canonical column, each row's cell or -1
-    labels: dict[str, list[str | None]]  # `row` and `section`, where the table has them
-    left_out: list[tuple[str, str]]  # why, and the row's text
-    unnamed_columns: list[str]
+    cells: Cells
+    labels: dict[str, list[str | None]]  # `row`, `section` and `column`, where the table has them
+    left_out: list[LeftOut]
+    unnamed_columns: list[str] = field(default_factory=list)
 
 
-def records(table: SourceTable) -> Rows:
+class Records:
     """Every row but totals and notes. The stub is a column like any other."""
-    roles = table.array("role")
-    indexes, slots = _slots(table, roles != SECTION)
-    others = {}
-    if len(slots):
-        others = other_rows(slots, table.cells["text"], table.array("number"))
-        for group in headed_groups(slots, table.array("number")):
-            others[group.start], slots[group, 0] = "total", slots[group.start, 0]
-    cells, unnamed = _by_name(table, slots, table.column_names())
-    has_names = np.zeros(len(slots), bool)
-    for column in cells.values():
-        has_names |= column >= 0
-    others = dict.fromkeys(np.flatnonzero(~has_names).tolist(), "unnamed") | others
-    is_kept = np.ones(len(slots), bool)
-    is_kept[list(others)] = False
-    labels = {}
-    if len(sections := np.flatnonzero(roles == SECTION)):
-        texts = [None, *table.cells["text"].take(sections).to_pylist()]
-        above = np.searchsorted(table.array("row_index")[sections], indexes[is_kept], "right")
-        labels["section"] = [texts[position] for position in above.tolist()]
-    left_out = [(why, _text(table, slots[row])) for row, why in sorted(others.items())]
-    cells = {name: column[is_kept] for name, column in cells.items()}
-    return Rows(table, indexes[is_kept], cells, labels, left_out, unnamed)
+
+    def __init__(self) -> None:
+        # A statement may go on in its document's next table, under the last date of this one.
+        self._last_date: tuple[str, pa.RecordBatch] | None = None
+
+    def __call__(self, table: SourceTable) -> Rows:
+        indexes, slots = _slots(table, table.array("role") != SECTION)
+        cells, _ = _by_name(table, slots, table.column_names())
+        if len(slots) and as_statement(table, cells):
+            table.dissolve_sections()  # a line of a description is no section, and a date holds for its rows
+            indexes, slots = _slots(table, table.array("role") != SECTION)
+        others = _totals_and_notes(table, slots) if len(slots) else {}
+        cells, unnamed = _by_name(table, slots, table.column_names())
+        kept = np.setdiff1d(np.arange(len(slots)), [row for row, why in others.items() if why != NOTE])
+        if len(kept) and (statement := as_statement(table, own := {n: c[kept] for n, c in cells.items()})):
+            found = transactions(table, own, statement, self._date_in_force(table))
+            others = {row: why for row, why in others.items() if why != NOTE}
+            others |= dict.fromkeys(kept[found.balances].tolist(), BALANCE)
+            others |= dict.fromkeys(kept[found.notes].tolist(), NOTE)
+            kept, cells = kept[found.rows], found.cells
+            if len(dates := own[statement.date][own[statement.date] >= 0]):
+                self._last_date = table.origin.address, table.cells.slice(dates[-1], 1)
+        else:
+            has_names = np.any(
+                [np.zeros(len(slots), bool), *(column >= 0 for column in cells.values())], axis=0
+            )
+            others = dict.fromkeys(np.flatnonzero(~has_names).tolist(), UNNAMED) | others
+            kept = np.setdiff1d(kept, list(others))
+            cells = {name: column[kept] for name, column in cells.items()}
+        left_out = [
+            LeftOut(why, _text(table, slots[row]), int(indexes[row])) for row, why in sorted(others.items())
+        ]
+        return Rows(table, indexes[kept], cells, _sections(table, indexes[kept]), left_out, unnamed)
+
+    def _date_in_force(self, table: SourceTable) -> int:
+        if not self._last_date or self._last_date[0] != table.origin.address:
+            return -1
+        cell = self._last_date[1]
+        return int(table.add_cells({name: cell[name] for name in ("text", "date")})[0])
 
 
-def facts(table: SourceTable) -> Rows:
-    """The rows that have a canonical name, totals included."""
+def _totals_and_notes(table: SourceTable, slots: np.ndarray) -> dict[int, str]:
+    """Also gives the rows of a pivot table the name that heads them."""
+    lines = Lines.of(slots, table.cells["text"], table.array("number"), table.has("date"))
+    others = other_rows(lines)
+    for group in headed_groups(lines):
+        others[group.start], slots[group, 0] = TOTAL, slots[group.start, 0]
+    return others
+
+
+def _sections(table: SourceTable, indexes: np.ndarray) -> dict[str, list[str | None]]:
+    sections = np.flatnonzero(table.array("role") == SECTION)
+    if not len(sections):
+        return {}
+    texts = [None, *table.texts(sections)]
+    above = np.searchsorted(table.array("row_index")[sections], indexes, "right")
+    return {"section": [texts[position] for position in above.tolist()]}
+
+
+def named_rows(table: SourceTable) -> Rows:
+    """The rows that have a canonical name, totals included, with a column for each canonical column."""
     indexes, slots = _slots(table, table.array("role") == DATA)
     names = table.column_names()
     if slots.shape[1] == 1 and not any(column.labels.printed for column in table.columns):
-        names = dict.fromkeys(table.columns, UNHEADED)
+        names = dict.fromkeys(table.columns, VALUE)
     is_kept = np.isin(indexes, list(table.rows))
     cells, unnamed = _by_name(table, slots[is_kept], names)
-    paths = [labels.whole for _, labels in sorted(table.rows.items())]
+    kept = indexes[is_kept]
+    return Rows(
+        table, kept, cells, _row_labels(table, kept), _unnamed_rows(table, indexes[~is_kept]), unnamed
+    )
+
+
+def named_cells(table: SourceTable) -> Rows:
+    """Where only rows have canonical names: a row for each of their cells, with its column as printed."""
+    is_data, row_of_cell = table.array("role") == DATA, table.array("row_index")
+    is_named = np.isin(row_of_cell, list(table.rows))
+    cells = np.flatnonzero(is_data & is_named)
+    labels = _row_labels(table, row_of_cell[cells])
+    headings = [PATH_SEPARATOR.join(column.labels.printed) or None for column in table.columns]
+    if any(own := [headings[column] for column in table.array("column")[cells].tolist()]):
+        labels["column"] = own
+    left_out = _unnamed_rows(table, np.unique(row_of_cell[is_data & ~is_named]))
+    return Rows(table, row_of_cell[cells], {VALUE: cells}, labels, left_out)
+
+
+def _row_labels(table: SourceTable, indexes: np.ndarray) -> dict[str, list[str | None]]:
+    paths = [table.rows[index].whole for index in indexes.tolist()]
     labels: dict[str, list[str | None]] = {"row": [path[-1] for path in paths]}
     if any(len(path) > 1 for path in paths):
         labels["section"] = [PATH_SEPARATOR.join(path[:-1]) or None for path in paths]
+    return labels
+
+
+def _unnamed_rows(table: SourceTable, indexes: np.ndarray) -> list[LeftOut]:
     row_of_cell = table.array("row_index")
-    left_out = [
-        ("unnamed", _text(table, np.arange(*row_of_cell.searchsorted([index, index + 1]))))
-        for index in indexes[~is_kept].tolist()
+    return [
+        LeftOut(UNNAMED, _text(table, np.arange(*row_of_cell.searchsorted([index, index + 1]))), index)
+        for index in indexes.tolist()
     ]
-    return Rows(table, indexes[is_kept], cells, labels, left_out, unnamed)
 
 
 def _slots(table: SourceTable, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,14 +12,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tablemill.core.table import LabelPath
-from tablemill.export.files import PATH_SEPARATOR
+from tablemill.core.table import PATH_SEPARATOR, LabelPath
 
-CELL_COLUMNS = (
-    *("table_id", "page", "row_index", "column_index", "row_span", "role", "text", "number", "unit", "date"),
-    *("row_labels", "column_labels", "canonical_row_labels", "canonical_column_labels"),
-)
-_KEPT = ["page", "row_index", "column_index", "row_span", "text", "number", "unit", "date"]
+_KEPT = [
+    *("page", "row_index", "column_index", "row_span", "text", "number", "date"),
+    *("value", "value_unit", "period", "is_total"),
+]
+_PATHS = ("row_labels", "column_labels", "canonical_row_labels", "canonical_column_labels")
+CELL_COLUMNS = ("table_id", "role", "unit", *_KEPT, *_PATHS)
 _ROLES = pa.array(["data", "row_label", "section"])
 DATA, ROW_LABEL, SECTION = range(3)
 
@@ -30,6 +30,8 @@ class Origin(NamedTuple):
     address: str
     sheet: str | None
     content_hash: str
+    hidden: str = ""  # what the reader of its document left out as hidden
+    doubts: tuple[str, ...] = ()
 
 
 class Labels(NamedTuple):
@@ -62,6 +64,40 @@ class SourceTable:
     def array(self, column: str) -> np.ndarray:
         return self.cells[column].to_numpy(zero_copy_only=False)
 
+    def has(self, column: str) -> np.ndarray:
+        return self.cells[column].is_valid().to_numpy(zero_copy_only=False)
+
+    def has_digits(self) -> np.ndarray:
+        return pc.match_substring_regex(self.cells["text"], r"\d").to_numpy(zero_copy_only=False)
+
+    def texts(self, cells: np.ndarray) -> list[str]:
+        """With "" for -1."""
+        return self.cells["text"].take(pa.array(cells, mask=cells < 0)).fill_null("").to_pylist()
+
+    def add_cells(self, given: dict[str, pa.Array]) -> np.ndarray:
+        """Appends cells that stand in no row, and gives their indexes."""
+        start, count = len(self.cells), len(given["text"])
+        given = {"row_index": np.full(count, np.iinfo(np.int32).max), "role": [DATA] * count, **given}
+        columns = [given.get(field.name, pa.nulls(count, field.type)) for field in self.cells.schema]
+        self.cells = pa.concat_batches([self.cells, pa.record_batch(columns, self.cells.schema)])
+        return np.arange(start, start + count)
+
+    def dissolve_sections(self) -> None:
+        """Makes each section cell a plain cell of the column in which it begins."""
+        roles, columns, positions = (
+            self.array("role"),
+            self.array("column").copy(),
+            self.array("column_index"),
+        )
+        at_position = dict(
+            zip(positions[roles != SECTION].tolist(), columns[roles != SECTION].tolist(), strict=True)
+        )
+        for cell in np.flatnonzero(roles == SECTION).tolist():
+            columns[cell] = at_position.get(positions[cell], columns[cell])
+        for name, values in (("role", np.where(roles == SECTION, ROW_LABEL, roles)), ("column", columns)):
+            at = self.cells.schema.get_field_index(name)
+            self.cells = self.cells.set_column(at, name, pa.array(values, self.cells[name].type))
+
     def column_names(self) -> dict[Column, str]:
         """The canonical names. Where two columns have the same, their other labels tell them apart."""
         named = [column for column in self.columns if any(column.labels.canonical)]
@@ -78,6 +114,7 @@ def source_tables(batches: Iterable[pa.RecordBatch], origins: dict[str, Origin])
     wanted = pa.array(list(origins), pa.string())
     pieces: list[SourceTable] = []
     for batch in batches:
+        batch = batch if "value" in batch.schema.names else _with_facts(batch)
         roles = pc.index_in(batch["role"], _ROLES)
         batch = batch.set_column(batch.schema.get_field_index("role"), "role", roles.cast(pa.int8()))
         batch = batch.filter(pc.and_(pc.is_in(batch["table_id"], wanted), pc.is_valid(roles)))
@@ -90,6 +127,18 @@ def source_tables(batches: Iterable[pa.RecordBatch], origins: dict[str, Origin])
             pieces.append(_piece(table_id, origins[table_id], batch.slice(start, end - start), columns))
     if pieces:
         yield _joined(pieces)
+
+
+def _with_facts(cells: pa.RecordBatch) -> pa.RecordBatch:
+    """Release 0.1 wrote numbers as they are printed, and nothing of scale, period or totals."""
+    added = {
+        "value": cells["number"],
+        "value_unit": cells["unit"],
+        "period": pa.nulls(len(cells), pa.string()),
+    }
+    for name, column in (added | {"is_total": pa.nulls(len(cells), pa.bool_())}).items():
+        cells = cells.append_column(name, column)
+    return cells
 
 
 def _piece(table_id: str, origin: Origin, cells: pa.RecordBatch, columns: dict[Column, int]) -> SourceTable:

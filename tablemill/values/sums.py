@@ -42,11 +42,12 @@ class Sum(NamedTuple):
         return bool(self.total < self.parts[0])
 
 
-def find_sums(numbers: Floats, labelled: Flags | None = None) -> list[Sum]:
+def find_sums(numbers: Floats, labelled: Flags | None = None, tried: Flags | None = None) -> list[Sum]:
     """The totals among the rows of `numbers`, in order. An empty cell is NaN.
 
     `labelled` marks the rows whose label or look says that they may be totals. Only those can be
     differences: the numbers alone cannot tell "revenue, cost, profit" from "all, men, women".
+    `tried` marks the only rows that may be totals, for a caller that can rule out the others.
     """
     is_filled = numbers == numbers
     rows = is_filled.any(axis=1).nonzero()[0]
@@ -54,7 +55,10 @@ def find_sums(numbers: Floats, labelled: Flags | None = None) -> list[Sum]:
         return []
     if labelled is None:
         labelled = np.zeros(len(numbers), bool)
-    table = _Table(np.where(is_filled, numbers, 0.0), labelled, len(rows))
+    if tried is None:
+        tried = labelled | (len(rows) <= MOST_ROWS_ALL_TRIED)
+        tried[rows[[0, -1]]] = True
+    table = _Table(np.where(is_filled, numbers, 0.0), labelled, tried, len(rows))
     closing = table.totals_after_parts(rows)
     # A total that closes its parts stands for them under a total that heads it.
     heading = table.totals_after_parts(_without_parts(rows, closing, len(numbers))[::-1], is_upwards=True)
@@ -108,12 +112,11 @@ def rounding_error(count: Floats | Indexes | int) -> Floats:
 
 
 class _Table:
-    def __init__(self, numbers: Floats, labelled: Flags, row_count: int) -> None:
-        self.numbers, self.labelled = numbers, labelled
+    def __init__(self, numbers: Floats, labelled: Flags, tried: Flags, row_count: int) -> None:
+        self.numbers, self.labelled, self.tried = numbers, labelled, tried
         self.steps = last_digit(numbers)
         self.needed = np.where(labelled, DIGITS_IF_LABELLED, DIGITS_BY_CHANCE + log10(row_count))
         self.is_total = np.zeros(len(numbers), bool)
-        self.is_long = row_count > MOST_ROWS_ALL_TRIED
 
     def totals_after_parts(self, rows: Indexes, is_upwards: bool = False) -> list[Sum]:
         """Each round finds the innermost totals, which then stand for their parts."""
@@ -140,10 +143,7 @@ class _Table:
         numbers, labelled, is_total = self.numbers[rows], self.labelled[rows], self.is_total[rows]
         before = np.zeros((len(rows) + 1, numbers.shape[1]))
         numbers.cumsum(axis=0, out=before[1:])
-        is_tried = ~is_total
-        if self.is_long:
-            is_tried[:-1] &= labelled[:-1]
-        tried = is_tried[1:].nonzero()[0] + 1
+        tried = (self.tried[rows] & ~is_total)[1:].nonzero()[0] + 1
         since_total = np.maximum.accumulate((labelled | is_total) * np.arange(1, len(rows) + 1))
         for first in range(0, len(tried), ROWS_AT_ONCE):
             ends = tried[first : first + ROWS_AT_ONCE]
