@@ -159,7 +159,7 @@ def _lacks_scales(folder: OutputFolder) -> Iterator[str]:
     for unit in _units(folder)[:1]:
         with open_part(folder, "cells", unit) as file:
             if "value" not in file.schema_arrow.names:
-                yield 'An earlier release wrote this run, so no scale such as "in millions" is applied: run it again'
+                yield 'An earlier release wrote this run, with no scales such as "in millions": run it again'
 
 
 def _never_reached(metrics: dict[str, Any]) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Figures:
 
 
 def _years_that_head(table: Table, cells: NDArray[np.intp]) -> int:
-    """How many figures there are in a first row of years, which heads the rest though it was taken for data."""
+    """The length of a first row of years, which heads the rest though it was taken for data."""
     texts, rows = table.grid.texts, table.grid.rows
     if not is_year(texts[cells.item(0)]):
         return 0

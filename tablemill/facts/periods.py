@@ -41,7 +41,8 @@ _NTH = r"(?:st|nd|rd|th|er|e|º|\.)?"
 _NAME = r"[^\W\d]{3,12}"
 _LENGTH = re.compile(
     rf"\b(?:(?P<count>\d\d?|{'|'.join(_NUMBER_WORDS)})[- ](?P<of>month|week)s?(?: periods?)?"
-    r"|(?P<whole>half[- ]year|year|quarter|month|exercice|geschäftsjahr)s?) ?(?:end(?:ed|ing)\b|to\b|clos\b|zum\b)"
+    r"|(?P<whole>half[- ]year|year|quarter|month|exercice|geschäftsjahr)s?)"
+    r" ?(?:end(?:ed|ing)\b|to\b|clos\b|zum\b)"
 )
 _SEVERAL_LENGTHS = re.compile(r"(?:\b(?:three|six|nine|months?|quarter)-?,? (?:and|or) )")
 _PART = re.compile(
@@ -54,9 +55,9 @@ _PART = re.compile(
 _POINTS = [
     re.compile(rf"(?<![\d$£€#.,]){pattern}")
     for pattern in (
-        rf"(?P<figures>\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d))(?!\d)",
+        r"(?P<figures>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))(?!\d)",
         rf"\b(?P<name>{_NAME})(?=\.?(?: ?[-–] ?| to | bis ){_NAME}\.?,? {_YEAR})",
-        rf"(?P<year>\d{{4}}) ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?)?",
+        r"(?P<year>\d{4}) ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?)?",
         rf"(?P<day>{_DAY}){_NTH}(?: de | of |[- ])?(?P<name>{_NAME})\.?(?: de |,? ?|-)(?P<year>{_YEAR})",
         rf"\b(?P<name>{_NAME})\.? ?(?P<day>{_DAY}){_NTH},? ?(?P<year>{_YEAR})",
         rf"(?P<day>{_DAY})[- ](?P<name>{_NAME})[- ](?P<short>\d\d)$",
@@ -76,8 +77,9 @@ _ERA_YEAR = re.compile(rf"({'|'.join(era for era in ERAS if len(era) > 1)}) ?(\d
 _TO = re.compile(r"[\0\s]*(?:[-–—−~〜～/]|to|through|thru|until|bis(?: zum)?|au?|à|al|至|から)[\0\s]*")
 # A year that is not the figure's own: "due 2031", "since 2019", "2015 = 100", "at 2010 prices".
 _OTHER_BEFORE = re.compile(
-    r"(?:\b(?:due|matur\w+|expir\w+|since|before|prior to|pre|post|after|beyond|until|by|vs|versus|over|than|base"
-    r"|compared (?:to|with)|constant|chained|act|iso|no|table|seit|depuis|gegenüber|ggü)\b|©)\W*(?:in |on )?$"
+    r"(?:\b(?:due|matur\w+|expir\w+|since|before|prior to|pre|post|after|beyond|until|by|vs|versus"
+    r"|over|than|base|compared (?:to|with)|constant|chained|act|iso|no|table"
+    r"|seit|depuis|gegenüber|ggü)\b|©)\W*(?:in |on )?$"
 )
 _OTHER_AFTER = re.compile(
     r" ?(?:=|(?:prices|dollars|notes|plan|act|(?:and|or) (?:after|later|thereafter|beyond))\b)"
@@ -87,14 +89,15 @@ _LEADS_IN = re.compile(
 )
 _FOOTNOTE = re.compile(r"\(\w\)")
 _OPENING = re.compile(
-    r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:year|period|quarter)|(?:beginning|opening) balance)"
+    r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:year|period|quarter)"
+    r"|(?:beginning|opening) balance)"
 )
 _FISCAL = re.compile(r"\b(?:fy|fiscal|financial year)|年度")
 _WORD = re.compile(r"[^\W\d]+")
 _SAYS_NOTHING = frozenset(
-    "as at of on for the in to from and year years fiscal financial calendar fy cy period end ended ending total"
-    " actual actuals budget estimate estimated forecast projected provisional revised restated unaudited audited"
-    " activity p r e f a b jahr année año 年 度 期".split()
+    "as at of on for the in to from and year years fiscal financial calendar fy cy period end ended"
+    " ending total actual actuals budget estimate estimated forecast projected provisional revised restated"
+    " unaudited audited activity p r e f a b jahr année año 年 度 期".split()
 )
 
 
@@ -205,7 +208,7 @@ def _in_figures(text: str) -> When | None:
         return None
     orders = (DAY_FIRST,) if spelling.has_points else (DAY_FIRST, MONTH_FIRST)
     days = {day for order in orders if (day := whole_date(*spelling.parts(text, order)))}
-    if not days or max(days).year > 2000 + LAST_SHORT_YEAR and spelling.has_short_year:
+    if not days or (max(days).year > 2000 + LAST_SHORT_YEAR and spelling.has_short_year):
         return When(is_mixed=True)
     return When(Point(*min(days).timetuple()[:3]) if len(days) == 1 else Point(min(days).year))
 

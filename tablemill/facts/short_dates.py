@@ -23,7 +23,8 @@ DAYS_OF_GRACE = timedelta(10)  # a payment may be dated a little outside its sta
 
 _SHORT_DATE = re.compile(
     r"(?:(?P<first>\d\d?)(?P<gap>[-/.])(?P<second>\d\d?)\.?"
-    r"|(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- ]?(?P<name>[^\W\d]{3,12})\.?|(?P<month>[^\W\d]{3,12})\.? ?(?P<last>\d\d?))"
+    r"|(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- ]?(?P<name>[^\W\d]{3,12})\.?"
+    r"|(?P<month>[^\W\d]{3,12})\.? ?(?P<last>\d\d?))"
 )
 
 Span = tuple[date, date]

@@ -31,7 +31,7 @@ def carried_forms(figures: Figures, forms: list[Form], own: Ints) -> Ints:
     def last(is_source: np.ndarray) -> np.ndarray:
         return np.maximum.accumulate(np.where(is_source, places, -1))
 
-    # A percentage amid other rows is that row's alone. Money goes on after it, and past rows of other decimals.
+    # A percentage amid other rows is that row's alone. Money goes on, to rows with its decimals.
     percent, money = last((kinds == 2) & opens_section), last(kinds == 1)
     fits = (decimals == decimals[percent]) & (abs(figures.numbers[order]) < LARGEST_PERCENTAGE)
     is_percent_run = (percent >= top) & (percent > money) & ((percent >= section_top) | (money < top))

@@ -11,7 +11,7 @@ from tablemill.facts.units import UNSURE, Measure, statement_in
 
 
 def add_stub_values(table: Table, is_scaled: bool) -> None:
-    """Only the cell and its heading speak of them. Under a scale of the whole table they may be ranks or years."""
+    """Only the cell and its heading speak of them. In a scaled table they may be ranks or years."""
     values, facts = table.values, table.facts
     cells = ((table.roles == ROW_LABEL) & (values.figures == values.figures)).nonzero()[0]
     if not len(cells):

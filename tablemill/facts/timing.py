@@ -25,7 +25,7 @@ def periods(figures: Figures) -> Coded:
         return Coded([None], of_cell)
     (rows, row_of), (columns, column_of) = numbered(rows), numbered(columns)
     if outer and not (outer.end.day and outer.is_led) and _has_several_years([*rows, *columns]):
-        # Beside labels that have years, one that has none is a total or a change, and not of the title's year.
+        # Beside labels with years, one without is a total or a change, and not of the title's year.
         outer = outer._replace(is_mixed=True)
     has_figures = np.zeros(len(column_of), bool)
     has_figures[figures.column_paths] = True

@@ -1,4 +1,4 @@
-"""The statements of scale and unit that are in no label path: in the corner, on a line of their own, or above."""
+"""Statements of scale and unit outside the label paths: in the corner, on a line of their own, or above."""
 
 from __future__ import annotations
 

@@ -153,7 +153,7 @@ def _clauses(tokens: list[_Token]) -> list[list[_Token]]:
 
 
 def _power_at(tokens: list[_Token], at: int) -> int | None:
-    """Some words are scales only in company: the m of "£m", the miles of "en miles", the 1,000 of "in 1,000"."""
+    """Some words are scales only in company: the m of "£m", or the 1,000 of "in 1,000"."""
     token = tokens[at]
     before = tokens[at - 1] if at else _Token("", "")
     after = tokens[at + 1] if at + 1 < len(tokens) else _Token("", "")

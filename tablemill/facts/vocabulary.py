@@ -20,15 +20,15 @@ MAKES_A_RATE = _words(
 FILLERS = LEADS_TO_SCALE | LEADS_TO_UNIT | _words(
     "all amounts amount figures data values are is stated expressed shown presented reported reflected given"
     " rounded to nearest the and for which otherwise unless noted indicated where as information unaudited"
-    " audited continued unit units note notes tabular us s current constant angaben beträge alle werte montants"
-    " chiffres exprimés importes cifras expresados valores valori importi bedragen"
+    " audited continued unit units note notes tabular us s current constant angaben beträge alle"
+    " werte montants chiffres exprimés importes cifras expresados valores valori importi bedragen"
 )  # fmt: skip
 PERCENT_WORDS = _words(
     "% percent percentage percentages pct prozent pourcentage porcentaje percentuale procent"
 )
 UNIT_WORDS = _words(
-    "tonnes tons tonne tonnen toneladas barrels bbl boe litres liters gallons hectares acres kg km miles metres"
-    " meters kwh mwh gwh twh mw years months days hours minutes pence cents bps"
+    "tonnes tons tonne tonnen toneladas barrels bbl boe litres liters gallons hectares acres kg km"
+    " miles metres meters kwh mwh gwh twh mw years months days hours minutes pence cents bps"
 )
 # After a scale these are units, as in "thousand persons". Alone they only name what is counted.
 COUNTED_WORDS = _words("persons people personen personnes personas households shares units")

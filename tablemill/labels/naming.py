@@ -149,7 +149,12 @@ def spelt_matches(entries: list[Entry], names: Names) -> list[Match | None]:
     for entry in entries:
         found = names.matches(entry.text, entry.parents)
         best = [match for match in found if match[0] == found[0][0]]
-        suitable = [match for match in best if match[1].suits(entry.holds) >= 0]
+        # A column is declared text for the very reason that it looks like figures, as 4100.10 does.
+        suitable = [
+            (score, label)
+            for score, label in best
+            if label.suits(entry.holds) >= 0 or (score >= EXACT and label.value_type == "text")
+        ]
         spelt.append(_clear_best(suitable))
     return spelt
 

@@ -18,7 +18,8 @@ RAREST_HABIT = 0.2  # the share of amounts without a date, in a table that never
 _SAYS_BALANCE = re.compile(
     r"\W*(?:(?:opening|closing|beginning|ending|starting|previous|new|start|end) balance"
     r"|(?:balance )?(?:(?:brought|carried) )?forward|balance [bc]/[fd]|[bc]/[fd]|übertrag"
-    r"|(?:alter|neuer) (?:saldo|kontostand)|(?:anfangs|end|schluss)(?:saldo|bestand)|(?:ancien|nouveau) solde)"
+    r"|(?:alter|neuer) (?:saldo|kontostand)|(?:anfangs|end|schluss)(?:saldo|bestand)"
+    r"|(?:ancien|nouveau) solde)"
     r"(?: (?:as )?(?:on|at|of|am|vom|au)\b.*)?[\W\d]*",
     re.I,
 )
@@ -110,7 +111,7 @@ def _groups(
 ) -> tuple[list[list[int]], list[int]]:
     """The lines of each transaction, of which one has the amount, and the lines of none."""
     is_text = ~is_dated & ~has_amount & ~says_balance
-    # Text follows a dated amount where the amount is on the first line, and an undated amount a date where last.
+    # Where the amount is on the first line, text follows it. Where on the last, it follows a dated line.
     first = (
         (is_dated & has_amount)[:-1]
         & is_text[1:]

@@ -28,12 +28,12 @@ MOST_ROUNDS = 4  # of ruling out sums that hold by chance, which hide the true o
 
 # What may follow "Total" in the name of a sum, as against that of a firm.
 _AFTER_TOTAL = frozenset(
-    "for of all amount amounts spend spent paid payments expenditure invoices due payable value cost costs net"
-    " gross incl excl including excluding vat tax month year period to date q".split()
+    "for of all amount amounts spend spent paid payments expenditure invoices due payable value cost"
+    " costs net gross incl excl including excluding vat tax month year period to date q".split()
 )
 _ADJUSTS = re.compile(
-    r"\W*(?:(?:plus|less|zzgl\.?) )?(?:\d[\d.,]* ?% )?(?:vat|(?:sales )?tax|[cis]?gst|hst|mwst|ust|tva|iva|btw"
-    r"|discount|rabatt|shipping|delivery|postage|rounding)\b",
+    r"\W*(?:(?:plus|less|zzgl\.?) )?(?:\d[\d.,]* ?% )?(?:vat|(?:sales )?tax|[cis]?gst|hst|mwst|ust"
+    r"|tva|iva|btw|discount|rabatt|shipping|delivery|postage|rounding)\b",
     re.I,
 )
 
@@ -161,7 +161,7 @@ def _is_total(
         return bool(is_exact and is_habit and (is_hinted[row] or not words))
     if labelled[row]:
         return bool(is_exact or is_hinted[row]) and not _is_like_a_record(row, lines, words, is_hinted)
-    return bool(is_exact and (several[False] > 1 or (is_last and len(parts) > 2)))
+    return bool(is_exact and (several[False] > 1 or is_hinted[found.parts[0]] or (is_last and len(parts) > 2)))
 
 
 def _is_like_a_record(row: int, lines: Lines, words: list[str], is_hinted: Flags) -> bool:

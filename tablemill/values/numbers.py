@@ -49,7 +49,8 @@ _WITH_MARK = {
 _SPACED = re.compile(r"\d{1,3}(?: \d{3})+(?:([.,])\d+)?")
 _LIKE_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{3}){3}")
 _PADDED = re.compile(r"0\d{3,}[.,]\d\d")
-_NARROW = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
+# Full-width, Arabic and Persian figures. Like the apostrophe, the Arabic ٬ is never a decimal mark.
+_NARROW = str.maketrans("０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹．，٫٬٪", "0123456789" * 3 + ".,.'%")
 _MYRIADS = re.compile(r"(?:[\d,]{1,5}[兆億亿万萬]){1,3}[\d,]{0,5}(?P<currency>[円元])?")
 _MYRIAD = re.compile(r"([\d,]+)([兆億亿万萬]?)")
 _ESTIMATE = re.compile(r"(?P<estimate>.+?) ?(?:±|\+/[-−]) ?[\d.,]+ ?(?P<after>\D*)")

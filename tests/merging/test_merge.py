@@ -3,17 +3,12 @@ import sys
 from datetime import date
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from pyarrow import parquet
+from pyarrow import csv, parquet
 
 from tablemill.cli import main
 from tablemill.merging.tables import Origin, source_tables
-from tablemill.merging.totals import other_rows
 
 DEFINITIONS = """table_type,axis,canonical,variant
 spend,column,date,Date
@@ -38,6 +33,10 @@ FILES = {
     "park.html": """<table><tr><th>Supplier<th>Amount<th>Date<th>Purpose
         <tr><td rowspan=2>Oak Co<td>£30<td>1 May 2025<td>Paths<tr><td>£40<td>2 May 2025<td>Gates</table>""",
     "pivot.csv": "Supplier,Date,Purpose,Amount\nYew,,,30\n,1 May 2025,Rent,10\n,2 May 2025,Gas,20\n",
+    "yard.html": """<table><tr><th>Date<th>Supplier<th>Amount<tr><td>2025-06-02<td>Fir<td>£1.5k
+        <tr><td>2025-06-03<td>Box<td>£20<tr hidden><td>2025-06-04<td>Bay<td>£900</table>""",
+    "ledger.csv": "date,supplier,amount,source,source_table,source_row\n2025-04-15,Ash,1.5,a.csv,a-0,1\n"
+    "2025-04-16,Elm,2.5,a.csv,a-0,2\n",
     "races.csv": "Runner,Laps\nAmy,4\nBen,5\n",
     "north.csv": "Kind,Boys,Girls\nDay pupils,10,12\nBoarders,3,4\nVisitors,1,1\nTotal,14,17\n",
     "west.html": """<table><tr><th>2024<th>Boys<th>Girls<tr><td>Day pupils<td>31<td>32
@@ -79,16 +78,36 @@ def test_records_are_typed_and_totals_left_out(run, tmp_path):
         tmp_path / "out.parquet", "date", "supplier", "amount", "amount_unit", "amount_text", "source_row"
     )
     assert [row for row in found if row[0] != "port-again"] == [
-        ("park", date(2025, 5, 1), "Oak Co", 30, "£", None, 1),
-        ("park", date(2025, 5, 2), "Oak Co", 40, "£", None, 2),
+        ("park", date(2025, 5, 1), "Oak Co", 30, "GBP", None, 1),
+        ("park", date(2025, 5, 2), "Oak Co", 40, "GBP", None, 2),
         ("pivot", date(2025, 5, 1), "Yew", 10, None, None, 2),
         ("pivot", date(2025, 5, 2), "Yew", 20, None, None, 3),
         ("port", date(2025, 4, 15), "Total Gas", 1200.5, None, None, 1),
         ("port", date(2025, 4, 16), "Ash Ltd", None, None, "#REF!", 2),
         ("port", date(2025, 4, 17), "Elm plc", -200, None, None, 3),
+        ("yard", date(2025, 6, 2), "Fir", 1500, "GBP", None, 1),
+        ("yard", date(2025, 6, 3), "Box", 20, "GBP", None, 2),
     ]
-    for said in ("10 rows from 4 tables", "as totals: 3", "Code (2)", "earlier one: 1", "type, left out: 1"):
+    for said in ("12 rows from 5 tables", "as totals: 3", "Code (2)", "earlier one: 1", "type, left out: 1"):
         assert said in result.output
+
+
+def test_all_that_is_left_out_is_listed_with_its_reason(run, tmp_path):
+    result = merge(run, tmp_path / "out.csv", "--type", "spend")
+    listed = csv.read_csv(tmp_path / "out.left-out.csv").to_pylist()
+    assert sorted((row["reason"], Path(row["source"]).stem, row["source_row"]) for row in listed) == [
+        ("merged before", "ledger", None),
+        ("total", "pivot", 1),
+        ("total", "port", 4),
+        ("total", "port-again", 4),
+    ]
+    assert "Documents with hidden rows or text, left out: 1" in result.output
+
+
+def test_an_earlier_merge_among_the_inputs_may_be_replaced(run):
+    earlier = run.parent / "files" / "ledger.csv"
+    assert merge(run, earlier, "--type", "spend").exit_code == 0
+    assert csv.read_csv(earlier).num_rows == 12
 
 
 def test_duplicates_can_be_skipped(run, tmp_path):
@@ -128,38 +147,3 @@ def test_a_table_may_run_over_batches(run, batch_size):
     assert list(source_tables(cells.to_batches(batch_size), origins)) == list(
         source_tables(cells.to_batches(), origins)
     )
-
-
-def others(*lines):
-    fields = [field for line in lines for field in line.split(",")]
-    slots = np.array([at if field else -1 for at, field in enumerate(fields)]).reshape(len(lines), -1)
-    numbers = np.array([float(field) if field.lstrip("-").isdigit() else np.nan for field in fields])
-    return other_rows(slots, pa.array(fields), numbers)
-
-
-def test_which_rows_are_totals():
-    ash, elm = ["Ash,May,Rent,5", "Ash,May,Gas,7"], ["Elm,May,Rent,1", "Elm,May,Gas,2"]
-    assert others(*ash, "Ash Total,,,12", *elm, "Elm,,,3", ",,,15", "Checked in June,,,") == {
-        2: "total",
-        5: "total",
-        6: "total",
-        7: "note",
-    }
-    assert others(*ash, "Total Gas,May,,9", ",,,4", "Total,May,Fuel,8", "Yew,,,6", *elm) == {}
-    assert others("Total Gas,5", "Ash,7", "Total spent,12") == {2: "total"}
-
-
-def test_subtotals_need_not_cover_every_row_and_blanks_may_mean_as_above():
-    ash, elm = ["Ash,May,Rent,5", "Ash,May,Gas,7"], ["Elm,May,Rent,1", "Elm,May,Gas,2"]
-    assert others("Yew,May,Rent,9", *ash, ",,,12", "Fir,May,Gas,4", *elm, "Elm,,,3", *ash) == {
-        3: "total",
-        7: "total",
-    }
-    assert others(",,,15", *ash, *elm, ",,Count:,4") == {0: "total", 5: "total"}
-    assert others("Yew,May,Rent,9", ",,Paint,9", ",,Nails,18", *ash, *elm) == {}
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.lists(st.integers(-9, 9), min_size=1, max_size=9))
-def test_a_full_row_is_always_a_record(amounts):
-    assert others(*(f"Total Gas,May,Rent,{amount}" for amount in amounts)) == {}

@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tablemill.facts.periods import iso_period, when_in
+from tablemill.facts.units import statement_in
+
+BODY = "North | 412 | 377\nSouth | 95 | 88\nEast | 61 | 70"
+
+
+def measured(cells, *texts):
+    return [(cells[text].value, cells[text].value_unit) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("line", "value", "unit"),
+    [
+        ("£'000", 412e3, "GBP"), ("$m", 412e6, "$"), ("(in millions of Canadian dollars)", 412e6, "CAD"),
+        ("en milliers d'euros", 412e3, "EUR"), ("in Mio. €", 412e6, "EUR"), ("TEUR", 412e3, "EUR"),
+        ("in 1 000 Euro", 412e3, "EUR"), ("miles de millones de euros", 412e9, "EUR"), ("R$ mil", 412e3, "BRL"),
+        ("млн руб.", 412e6, "RUB"), ("w tys. zł", 412e3, "PLN"), ("单位：万元", 412e4, "CNY"),
+        ("（単位：百万円）", 412e6, "JPY"), ("₹ in crore", 412e7, "INR"), ("(Rs. in lakhs)", 412e5, "Rs"),
+        ("(thousand tonnes)", 412e3, "tonnes"), ("('000)", 412e3, None), ("USD (billions)", 412e9, "USD"),
+    ],
+)  # fmt: skip
+def test_a_scale_is_read_wherever_it_stands(facts, line, value, unit):
+    for drawing in (
+        f"{line}\nArea | Ours | Theirs",
+        f"{line} | Ours | Theirs",
+        f"Area | Ours, {line} | Theirs",
+    ):
+        cells = facts(f"{drawing}\n{BODY}")
+        assert (cells["412"].number, *measured(cells, "412")) == (412, (value, unit))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Births per thousand residents", "Rate per 1,000", "Towns of over 1 million", "Thousand Oaks", "千葉県",
+        "Grants above £25,000", "The storm did millions of dollars of harm in the towns that are listed below",
+    ],
+)  # fmt: skip
+def test_what_is_no_scale(facts, line):
+    assert facts(f"{line}\nArea | Ours | Theirs\n{BODY}")["412"].value == 412
+    assert facts(f"Area | {line} | Theirs\n{BODY}")["412"].value == 412
+
+
+def test_exceptions_are_obeyed_and_rates_and_years_never_scaled(facts):
+    cells = facts("""
+        (In millions, except shares, which are in thousands, and per-share amounts)
+        Item | This year | Last year
+        Sales | $8,412 | $7,377
+        Dividends ($0.40 per share) | 310 | 290
+        Margin | 31.5% | 29.0%
+        Tax | 655 | 540
+        Earnings per share | $1.57 | $1.40
+        Weighted average shares | 14,902 | 15,287
+        Number of employees | 9,120 | 8,950
+        Lease term (years) | 7 | 8
+        Last bond due | 2041 | 2039
+    """)
+    assert measured(cells, "$8,412", "310", "31.5%", "655", "$1.57", "14,902", "9,120", "7", "2041") == [
+        (8412e6, "$"), (310e6, "$"), (31.5, "%"), (655e6, "$"), (1.57, "$"), (14902e3, None), (None, None),
+        (7, "years"), (2041, None),
+    ]  # fmt: skip
+
+
+def test_the_nearest_statement_wins(facts):
+    cells = facts("""
+        £ thousand
+        Site | Cost | Budget (£m) | Staff | Area (ha) | Grant
+        North | 412 | 4.1 | 12 | 3.5 | £1.2m
+        South | 95 | 0.7 | 9 | 2.25 | £250k
+    """)
+    assert measured(cells, "412", "4.1", "12", "3.5", "£1.2m") == [
+        (412e3, "GBP"), (4_100_000, "GBP"), (12, None), (3.5, "ha"), (1.2e6, "GBP"),
+    ]  # fmt: skip
+
+
+def test_a_scale_in_doubt_gives_no_value(facts, document):
+    assert facts(f"Area | Revenue (m) | Height (m)\n{BODY}")["412"].value is None
+    assert measured(facts(f"Area | Revenue (m) | Height (m)\n{BODY}"), "377") == [(377, "m")]
+    scaled = f"(in millions)\nArea | Ours | Theirs\n{BODY}"
+    *_, last = document(scaled, scaled, f"The rest were as follows:\nArea | Ours | Theirs\n{BODY}")
+    assert {cell.value for cell in last.cells()} == {None}
+
+
+def test_a_sign_on_the_first_row_holds_below(facts):
+    cells = facts(
+        "Area | Cost | Share\nNorth | $412 | 40.5%\nSouth | 95 | 12.0\nGrowth | 3.5% | 1.5\nEast | 61 | 7.5"
+    )
+    assert [cells[text].value_unit for text in ("95", "12.0", "61", "7.5")] == ["$", "%", "$", "%"]
+    assert (
+        facts("Item | Ours | Theirs\nHumidity | 45% | 50%\nVisitors | 3,200 | 900")["3,200"].value_unit
+        is None
+    )
+
+
+def test_an_estimate_is_the_value(facts):
+    cell = facts(
+        "Group | Age | Weight (kg)\nTreated | 20.3 ± 6.0 | 71.5 ± 9.1\nControl | 21.0 ± 5.5 | 70 ± 8"
+    )
+    assert (cell["20.3 ± 6.0"].number, *measured(cell, "20.3 ± 6.0", "71.5 ± 9.1")) == (
+        None,
+        (20.3, None),
+        (71.5, "kg"),
+    )
+
+
+PIECES = "in millions of £ $ 000 ' ( ) , except per share and 2024 25 / - Q3 June 31 ended months to FY 万 元 % m".split()
+
+
+@given(st.lists(st.sampled_from([*PIECES, " ", " ", " "]), max_size=14).map("".join))
+@settings(derandomize=True, deadline=None, max_examples=500)
+def test_any_label_gives_a_power_of_ten_and_an_iso_period_or_none(label):
+    said, when = statement_in(label), when_in(label)
+    assert not said or all(-1 <= (each.power or 0) <= 24 for each in said.measures)
+    period = when and iso_period(when)
+    assert not period or all(part[:4].isdecimal() for part in period.split("/"))

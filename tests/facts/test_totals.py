@@ -1,0 +1,62 @@
+import pytest
+
+
+def totals(table):
+    return [cell.text for cell in table.cells() if cell.is_total]
+
+
+def test_rows_and_columns_that_add_up_others_are_totals(document):
+    (table,) = document("""
+        Area | Men | Women | Persons
+        North | 4,123 | 3,771 | 7,894
+        South | 952 | 887 | 1,839
+        Country | 5,075 | 4,658 | 9,733
+    """)
+    assert (totals(table), table.doubts) == (["7,894", "1,839", "5,075", "4,658", "9,733"], [])
+
+
+def test_a_result_may_add_some_rows_and_take_off_others(document):
+    (table,) = document("""
+        Item | 2024 | 2023
+        Sales | 9,413 | 8,577
+        Costs | 5,031 | 4,609
+        Interest received | 212 | 187
+        Net income | 4,594 | 4,155
+        Total assets | 61,200 | 58,900
+    """)
+    assert (totals(table), table.doubts) == (["4,594", "4,155"], [])
+
+
+@pytest.mark.parametrize(
+    ("last_rows", "is_doubted"),
+    [
+        ("East | 61 | 70\nTotal | 568 | 585", True),
+        ("East | 61 | 70\nTotal | 668 | 635", True),
+        ("East | 61 | 70\nTotal | 569 | 535", False),
+        ("East | 61 | (D)\nTotal | 568 | 585", False),
+        ("East | 61 | 70\nTotal | 568 | 178", False),
+    ],
+    ids=["one column", "both", "rounding", "withheld", "average"],
+)
+def test_a_total_that_does_not_add_up_is_a_doubt(document, last_rows, is_doubted):
+    (table,) = document(f"Area | Ours | Theirs\nNorth | 412 | 377\nSouth | 95 | 88\n{last_rows}")
+    assert table.doubts == ["total: it is not the sum of the rows above it (row 5)"] * is_doubted
+    assert len(totals(table)) == 2
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+def test_a_running_balance_that_breaks_is_a_doubt(document, step):
+    def doubts(bus):
+        rows = [
+            "2025-03-01 | Wages | | 100.00 | 100.00",
+            "2025-03-02 | Shop | 12.50 | | 87.50",
+            f"2025-03-03 | Bus | {bus} | | 85.50",
+            "2025-03-04 | Gift | | 40.00 | 125.50",
+            "2025-03-05 | Rent | 60.00 | | 65.50",
+        ]
+        return document("\n".join(["Date | Details | Out | In | Balance", *rows[::step]]))[0].doubts
+
+    assert doubts("2.00") == []
+    assert doubts("20.00") == [
+        "balance: it does not follow from the last balance and the amounts since (row 4)"
+    ]
