@@ -110,7 +110,15 @@ def _sums(valued: list[Node], layout: Layout) -> list[Sum]:
         return []
     numbers = _numbers(layout, lines, start, start + MOST_COLUMNS_ADDED)
     has_numbers = (numbers == numbers).any(axis=0)
-    return find_sums(numbers[:, has_numbers], np.array(labelled)) if has_numbers.any() else []
+    numbers = numbers[:, has_numbers]
+    sums = find_sums(numbers, np.array(labelled)) if has_numbers.any() else []
+    return [found for found in sums if found.is_above or (labelled[found.total] and _closes(found, numbers))]
+
+
+def _closes(found: Sum, numbers: NDArray[np.float64]) -> bool:
+    """Where the same total stands above its parts too, this one opens another breakdown of it."""
+    above = int(found.parts[0]) - 1
+    return above < 0 or not np.array_equal(numbers[above], numbers[found.total], equal_nan=True)
 
 
 def _stands_out(before: Node, node: Node, after: Node) -> bool:

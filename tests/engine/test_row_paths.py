@@ -64,6 +64,11 @@ def drawn(rows):
             "Debt > Bank",
             id="a subtotal does not",
         ),
+        pytest.param(
+            "*By sex=7431; Men=4117; Women=3314; *By age=7431; Young=1207; Old=6224",
+            "By sex; By sex > Men; By sex > Women; By age; By age > Young; By age > Old",
+            id="one total broken down twice",
+        ),
         pytest.param("Ash=41; Elm=38; *Total=95; Oak=12", "Ash; Elm; Total; Oak", id="a total by its word"),
         pytest.param(
             "*All; Sales=95; *Other; Tax=7; Boats; Sales=41; Rent=3",
