@@ -73,6 +73,10 @@ def _detach_closing_total(leads: list[Node], layout: Layout) -> None:
 def _is_credible(found: Sum, valued: list[Node]) -> bool:
     """A sum may overrule the look of its rows, so it needs words or most of its columns on its side."""
     total, after = valued[found.total], valued[min(found.total + 1, len(valued) - 1)]
+    first, last = valued[found.parts[0]], valued[found.parts[-1]]
+    is_under_first = deeper(last, first) or first.bold > last.bold
+    if found.is_difference and is_under_first and total.bold == last.bold and _are_level(total, last):
+        return False  # the last child, such as "All other", is its parent less the rest
     if says_total(total.text):
         return True
     if len(found.parts) == 1:
@@ -80,6 +84,10 @@ def _is_credible(found: Sum, valued: list[Node]) -> bool:
     if hints_at_total(total.text):
         return True
     return found.holds.mean() >= SHARE_OF_COLUMNS and not deeper(after, total)
+
+
+def _are_level(one: Node, other: Node) -> bool:
+    return not deeper(one, other) and not deeper(other, one)
 
 
 def _adopt_parts(valued: list[Node], heading: list[Sum], openers: set[Node]) -> None:

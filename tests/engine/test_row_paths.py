@@ -69,6 +69,11 @@ def drawn(rows):
             "By sex; By sex > Men; By sex > Women; By age; By age > Young; By age > Old",
             id="one total broken down twice",
         ),
+        pytest.param(
+            "Fuel=7431; >Coal=4117; >All other=3314; Wind=52",
+            "Fuel; Fuel > Coal; Fuel > All other; Wind",
+            id="a remainder is no result",
+        ),
         pytest.param("Ash=41; Elm=38; *Total=95; Oak=12", "Ash; Elm; Total; Oak", id="a total by its word"),
         pytest.param(
             "*All; Sales=95; *Other; Tax=7; Boats; Sales=41; Rent=3",
