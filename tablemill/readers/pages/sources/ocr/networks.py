@@ -29,6 +29,8 @@ TEXT_FROM = 0.3  # the detector's belief
 TILE, TILE_OVERLAP = 1152, 32  # the detector takes 300 bytes a pixel, so a large page goes in tiles
 MAX_LINE_WIDTH = 6400  # a longer line is squeezed, as the recogniser's cost grows with the square
 
+_LIKE_FIGURES = frozenset("aoOsSlIgbzZ")
+
 
 class Character(NamedTuple):
     text: str
@@ -59,7 +61,11 @@ def _alphabet() -> list[str]:
 @cache
 def _lone_odds() -> np.ndarray:
     """Weights for a character that stands alone. In a table it is more often 0 than o, and $ than S."""
-    return np.array([0.02 if text >= "\u2e80" else 0.1 if text.isalpha() else 1 for text in _alphabet()])
+    return np.array([0.02 if text in _LIKE_FIGURES or is_cjk(text) else 1 for text in _alphabet()])
+
+
+def is_cjk(text: str) -> bool:
+    return "\u2e80" <= text < "\ua000"
 
 
 def _run(name: str, image: Pixels) -> np.ndarray:

@@ -16,20 +16,24 @@ from tablemill.readers.pages.page import (
 )
 from tablemill.readers.pages.sources.ocr.glyphs import as_glyphs, evened, evened_sizes
 from tablemill.readers.pages.sources.ocr.ink import find_ink
-from tablemill.readers.pages.sources.ocr.lines import find_lines, find_text_boxes
+from tablemill.readers.pages.sources.ocr.lines import Line, find_lines, find_text_boxes
 from tablemill.readers.pages.sources.ocr.straighten import EM, Straightened
 from tablemill.readers.pages.sources.ocr.words import (
+    COARSE,
+    SHARP,
     UNREAD,
     measure,
     read_opening,
     read_words,
     unread_words,
+    without_stray_script,
 )
 
 # In ems.
 SHORT_LINE = 4.0  # is read at once: it costs little, and most are cells
 SAME_BASELINE = 0.14
 
+SHARP_EDGE = 8.5  # times that the width of a stroke's edge goes into the height of its line
 BOLD_STROKE = 1.22  # times the usual
 
 _UNREAD, _OPENED, _READ = range(3)
@@ -53,6 +57,7 @@ class Scan:
         self.boxes = frame.to_points(np.array([line.box for line in self._lines]).reshape(-1, 4))
         self._words = list(map(unread_words, self._lines))
         self._measures = list(map(measure, self._lines, self._words))
+        self._stretches = COARSE if _is_coarse(self._lines) else SHARP
         self._states = np.full(len(self._lines), _UNREAD)
         self.read(np.array([line.mask.shape[1] < SHORT_LINE * EM for line in self._lines], bool))
 
@@ -62,7 +67,7 @@ class Scan:
         new = np.flatnonzero(wanted > self._states).tolist()
         for index in new:
             line = self._lines[index]
-            words = self._words[index] = read_words(line) if wanted[index] == _READ else read_opening(line)
+            words = self._words[index] = (read_words if wanted[index] == _READ else read_opening)(line, self._stretches)
             self._states[index] = _OPENED if words and UNREAD in words[-1].text else _READ
             self._measures[index] = measure(line, words)
         return bool(new)
@@ -80,7 +85,7 @@ class Scan:
         weights = strokes / np.sqrt(sizes)
         looks = (weights > BOLD_STROKE * np.median(weights)) * BOLD
         order = np.lexsort((corners[:, 0], baselines, turns)).tolist()
-        words = [word for index in order for word in self._words[kept[index]]]
+        words = without_stray_script([word for index in order for word in self._words[kept[index]]])
         owners = np.repeat(order, [len(self._words[kept[index]]) for index in order])
         spans = np.array([(word.left, word.right) for word in words]) + corners[owners, :1]
         glyphs = as_glyphs(words, spans, baselines[owners], sizes[owners], turns[owners], looks[owners])
@@ -90,3 +95,11 @@ class Scan:
             sizes=(glyphs.sizes / self.frame.scale).astype(np.float32),
         )
         return Text(in_points, np.array([word.belief for word in words])[glyphs.runs])
+
+
+def _is_coarse(lines: list[Line]) -> bool:
+    """Whether the edges of the strokes are soft, as when an image with few pixels is enlarged."""
+    slopes = [
+        abs(np.diff(line.pixels().astype(np.int16))).max() * (len(line.mask) - 2 * line.margin) / 255 for line in lines[:: len(lines) // 30 + 1]
+    ]
+    return bool(slopes and np.median(slopes) < SHARP_EDGE)

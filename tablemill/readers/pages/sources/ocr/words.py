@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -24,15 +25,18 @@ SURE_SPACE = 0.55  # and in text where the recogniser saw none
 OPENING = 4.0  # as much of a line as shows whether it begins a caption or a note
 RAISED = 0.3
 
-# A line is squeezed to save time, and read again wider if any of it is unsure.
-STRETCHES = 0.75, 1.1
+# A line is squeezed to save time, and read again wider if it is unsure. Coarse print cannot be squeezed.
+SHARP, COARSE = (0.62, 1.0), (1.0, 0.8)
 SURE = 0.9  # the belief in a character
+SURE_LETTER = 0.7  # in a line that is long, and so dear to read again
 SURE_STRAY = 0.9  # the belief that ink is text, where the detector saw none
+LONG_LINE = 15  # characters
 TOP_PADDING, SIDE_PADDING = 3, 2  # pixels
 
 _DESCENDING = frozenset("gjpqyJQ()[]{}/|,;$@_µμβγχρφçfý")
 _RAISABLE = frozenset("0123456789abcdefgh,†‡⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # the recogniser mixes in full-width forms
+_SIGNS = {"十": "†", "一": "–", "口": "☐", "、": ",", "。": "."}
 _SHORT = frozenset("acemnorsuvwxzgpqyα")
 
 
@@ -60,16 +64,16 @@ def unread_words(line: Line) -> list[Word]:
     ]
 
 
-def read_opening(line: Line) -> list[Word]:
+def read_opening(line: Line, stretches: Sequence[float]) -> list[Word]:
     """The line's first few words, and the rest unread."""
     words = unread_words(line)
     count = 1 + sum(word.right < OPENING * EM for word in words)
     if count >= len(words):
-        return read_words(line)
-    return read_words(line, int(words[count - 1].right + words[count].left) // 2) + words[count:]
+        return read_words(line, stretches)
+    return read_words(line, stretches, int(words[count - 1].right + words[count].left) // 2) + words[count:]
 
 
-def read_words(line: Line, end: int | None = None) -> list[Word]:
+def read_words(line: Line, stretches: Sequence[float], end: int | None = None) -> list[Word]:
     mask = line.mask[:, :end]
     starts, ends = _runs(mask)
     height = mask.shape[0] - 2 * line.margin
@@ -77,11 +81,9 @@ def read_words(line: Line, end: int | None = None) -> list[Word]:
         return [Word("-" if ends[-1] - starts[0] < 0.45 * EM else "–", starts[0], ends[-1])]
     pixels = _framed(line.pixels()[:, :end], line.margin)
     readings = []
-    for stretch in STRETCHES:
+    for stretch in stretches:
         readings.append(networks.recognise(pixels, stretch))
-        if line.stray or (
-            readings[-1] and all(each.belief > SURE or each.text == " " for each in readings[-1])
-        ):
+        if line.stray or _is_settled(readings[-1]):
             break
     characters = [
         each._replace(place=each.place * pixels.shape[1] - SIDE_PADDING)
@@ -99,6 +101,13 @@ def _framed(pixels: Pixels, margin: int) -> Pixels:
     wanted = max(round(CAPITAL * EM) - height, 0) // 2 + TOP_PADDING
     cut, added = max(margin - wanted, 0), max(wanted - margin, 0)
     return np.pad(pixels[cut : len(pixels) - cut], [(added,) * 2, (SIDE_PADDING,) * 2], constant_values=255)
+
+
+def _is_settled(characters: list[Character]) -> bool:
+    for_letters = SURE_LETTER if len(characters) > LONG_LINE else SURE
+    return bool(characters) and all(
+        each.belief > (for_letters if each.text.isalpha() else SURE) for each in characters if each.text != " "
+    )
 
 
 def _belief(characters: list[Character]) -> float:
@@ -144,7 +153,7 @@ def _with_raised_end(
     """The word; or two, if it ends in raised characters: 12 with the footnote 3 must not become 123."""
     own = mask[:, int(left) : int(right)]
     starts, ends = _runs(own)
-    if len(starts) > 1 and len(characters) > 1:
+    if 1 < len(starts) <= len(characters):
         bottoms = np.maximum.reduceat((own * np.arange(len(own))[:, None]).max(axis=0), starts)
         low = np.flatnonzero(bottoms > np.quantile(bottoms, 0.6, method="higher") - RAISED * em)
         count = len(starts) - 1 - int(low[-1])
@@ -164,6 +173,18 @@ def _with_raised_end(
 def _word(characters: list[Character], left: float, right: float) -> Word:
     text = "".join(each.text for each in characters).translate(_PLAIN)
     return Word(text, left, max(right, left + 1), min(each.belief for each in characters))
+
+
+def without_stray_script(words: list[Word]) -> list[Word]:
+    """Among words with next to no Chinese or Japanese, such a character is some sign that was misread."""
+    if any(sum(map(networks.is_cjk, word.text)) > 1 and word.belief > SURE for word in words if not word.text.isascii()):
+        return words
+    return [
+        word._replace(text="".join(_SIGNS.get(each, "?") if networks.is_cjk(each) else each for each in word.text), belief=0)
+        if not word.text.isascii() and any(map(networks.is_cjk, word.text))
+        else word
+        for word in words
+    ]
 
 
 def measure(line: Line, words: list[Word]) -> Measures:
