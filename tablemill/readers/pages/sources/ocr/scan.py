@@ -67,7 +67,9 @@ class Scan:
         new = np.flatnonzero(wanted > self._states).tolist()
         for index in new:
             line = self._lines[index]
-            words = self._words[index] = (read_words if wanted[index] == _READ else read_opening)(line, self._stretches)
+            words = self._words[index] = (read_words if wanted[index] == _READ else read_opening)(
+                line, self._stretches
+            )
             self._states[index] = _OPENED if words and UNREAD in words[-1].text else _READ
             self._measures[index] = measure(line, words)
         return bool(new)
@@ -100,6 +102,7 @@ class Scan:
 def _is_coarse(lines: list[Line]) -> bool:
     """Whether the edges of the strokes are soft, as when an image with few pixels is enlarged."""
     slopes = [
-        abs(np.diff(line.pixels().astype(np.int16))).max() * (len(line.mask) - 2 * line.margin) / 255 for line in lines[:: len(lines) // 30 + 1]
+        abs(np.diff(line.pixels().astype(np.int16))).max() * (len(line.mask) - 2 * line.margin) / 255
+        for line in lines[:: len(lines) // 30 + 1]
     ]
     return bool(slopes and np.median(slopes) < SHARP_EDGE)

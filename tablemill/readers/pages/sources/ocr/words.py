@@ -22,6 +22,8 @@ CAPITAL, X_HEIGHT = 0.71, 0.5
 LETTER_WIDTH = 0.47
 SPACE = 0.24  # the least gap in the ink that is taken for a space in unread text
 SURE_SPACE = 0.55  # and in text where the recogniser saw none
+TYPED_SPACE, WIDEST_SPACE = 0.33, 0.46
+BAR = 0.2  # of its height: a 1 so narrow may be l or I
 OPENING = 4.0  # as much of a line as shows whether it begins a caption or a note
 RAISED = 0.3
 
@@ -90,6 +92,8 @@ def read_words(line: Line, stretches: Sequence[float], end: int | None = None) -
         for each in max(readings, key=_belief)
     ]
     words = _words(characters, mask, max(height / 0.85, 0.8 * EM))
+    if [word.text for word in words] == ["1"] and ends[-1] - starts[0] < BAR * height:
+        words = [words[0]._replace(belief=0.5)]
     if line.stray:
         return [word for word in words if word.belief > SURE_STRAY and word.text.isascii()]
     return words
@@ -106,7 +110,9 @@ def _framed(pixels: Pixels, margin: int) -> Pixels:
 def _is_settled(characters: list[Character]) -> bool:
     for_letters = SURE_LETTER if len(characters) > LONG_LINE else SURE
     return bool(characters) and all(
-        each.belief > (for_letters if each.text.isalpha() else SURE) for each in characters if each.text != " "
+        each.belief > (for_letters if each.text.isalpha() else SURE)
+        for each in characters
+        if each.text != " "
     )
 
 
@@ -134,8 +140,10 @@ def _words(characters: list[Character], mask: Flags, em: float) -> list[Word]:
             between = np.flatnonzero((middles > max(before.place, lefts[-1])) & (middles < character.place))
             widest = between[gaps[between].argmax()] if len(between) else None
             if widest is not None and (spaced or gaps[widest] > SURE_SPACE * em):
-                rights.append(float(ends[widest]))
-                lefts.append(float(starts[widest + 1]))
+                # The ink of narrow letters leaves more than the space that was typed between them.
+                spare = max(gaps[widest] - TYPED_SPACE * em, 0) / 2 * (gaps[widest] < WIDEST_SPACE * em)
+                rights.append(float(ends[widest] + spare))
+                lefts.append(float(starts[widest + 1] - spare))
             elif spaced:
                 rights.append(max((before.place + character.place) / 2, lefts[-1] + 1))
                 lefts.append(rights[-1] + 1)
@@ -177,10 +185,17 @@ def _word(characters: list[Character], left: float, right: float) -> Word:
 
 def without_stray_script(words: list[Word]) -> list[Word]:
     """Among words with next to no Chinese or Japanese, such a character is some sign that was misread."""
-    if any(sum(map(networks.is_cjk, word.text)) > 1 and word.belief > SURE for word in words if not word.text.isascii()):
+    if any(
+        sum(map(networks.is_cjk, word.text)) > 1 and word.belief > SURE
+        for word in words
+        if not word.text.isascii()
+    ):
         return words
     return [
-        word._replace(text="".join(_SIGNS.get(each, "?") if networks.is_cjk(each) else each for each in word.text), belief=0)
+        word._replace(
+            text="".join(_SIGNS.get(each, "?") if networks.is_cjk(each) else each for each in word.text),
+            belief=0,
+        )
         if not word.text.isascii() and any(map(networks.is_cjk, word.text))
         else word
         for word in words
