@@ -9,8 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablemill.facts.units import LONGEST_TEXT, TEXTS_REMEMBERED
+from tablemill.facts.vocabulary import words_in
 from tablemill.text.locales import DAY_FIRST, MONTH_FIRST, MONTHS
 from tablemill.values.dates import ERAS, date_spelling, whole_date
+from tablemill.values.spelling import is_year
 
 LAST_SHORT_YEAR = 39  # FY24 is 2024, and FY98 is 1998
 
@@ -93,7 +95,12 @@ _OPENING = re.compile(
     r"|(?:beginning|opening) balance)"
 )
 _FISCAL = re.compile(r"\b(?:fy|fiscal|financial year)|年度")
-_WORD = re.compile(r"[^\W\d]+")
+_TELLING_FIGURES = re.compile(r"[\d年月季半](?:(?<=\D)|\d{3}|[-/.]\d\d?[-/.]\d|[QqTtHh]\b|(?<=\b[QqTtHh]\d))")
+_TELLING_WORDS = frozenset(MONTHS) | frozenset(
+    "fy cy fiscal financial ended ending quarter qtr quartal trimestre kwartaal half halbjahr semestre months"
+    " exercice geschäftsjahr beginning opening start".split()
+)
+_DIGIT = re.compile(r"\d")
 _SAYS_NOTHING = frozenset(
     "as at of on for the in to from and year years fiscal financial calendar fy cy period end ended"
     " ending total actual actuals budget estimate estimated forecast projected provisional revised restated"
@@ -125,8 +132,17 @@ class When(NamedTuple):
     may_be_month: bool = False  # 2011-12
 
 
+def may_state_time(text: str) -> bool:
+    """Rules out nearly all texts quickly, and may be given many at once."""
+    return bool(_TELLING_FIGURES.search(text)) or not _TELLING_WORDS.isdisjoint(words_in(text))
+
+
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def when_in(text: str) -> When | None:
+    if is_year(text):  # as most are
+        return When(Point(int(text[:4])), is_bare=True)
+    if not may_state_time(text):
+        return None
     text = _FOOTNOTE.sub("", text[-LONGEST_TEXT:].casefold())
     if not text.isascii():
         text = _ERA_YEAR.sub(lambda era: str(ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
@@ -138,10 +154,10 @@ def when_in(text: str) -> When | None:
     if parts and not length:
         when, text = when._replace(part=min(parts), is_mixed=len(parts) > 1), _PART.sub("\0", text)
     found, rest = _points(text)
-    words = set(_WORD.findall(rest)) - _SAYS_NOTHING
+    words = set(words_in(rest)) - _SAYS_NOTHING
     if not found and len(words) == 1 and (month := MONTHS.get(min(words))):
         return when._replace(end=Point(0, month), is_bare=True)
-    when = when._replace(is_bare=not words and not any(map(str.isdecimal, rest)))
+    when = when._replace(is_bare=not words and not _DIGIT.search(rest))
     if not found:
         return when if length or (parts and when.is_bare) or when.is_fiscal or when.is_opening else None
     return _with_points(when, found, text)
@@ -167,11 +183,11 @@ def _part(found: re.Match[str]) -> tuple[int, int]:
 
 def _points(text: str) -> tuple[list[tuple[int, int, When]], str]:
     """Each date, month or year with its place, and the text without them."""
-    found = []
+    found, has_month = [], not MONTHS.keys().isdisjoint(words_in(text))
     for pattern in _POINTS:
-        if not any(map(str.isdecimal, text)):
+        if not _DIGIT.search(text):
             break
-        at = 0
+        at = 0 if has_month or "name" not in pattern.groupindex else len(text)
         while match := pattern.search(text, at):
             start, at = match.span()
             if point := _point(match.groupdict(), text):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import chain
 from math import nan
 
 import numpy as np
@@ -16,7 +17,7 @@ from tablemill.facts.quantities import COUNT, MAYBE_SHARES, SHARES, kind_of
 from tablemill.facts.scale_rules import SIZE_BOUNDS, SMALL, YEAR, Figure, Labels, Whole, resolve, stems
 from tablemill.facts.signs import carried_forms
 from tablemill.facts.unit_lines import line_layers, table_layers
-from tablemill.facts.units import TEXTS_REMEMBERED, UNSURE, Measure, statement_in
+from tablemill.facts.units import TEXTS_REMEMBERED, UNSURE, Measure, may_state_units, statement_in
 
 YEARS = (1900, 2100)
 
@@ -25,7 +26,7 @@ _NAMES_A_YEAR = re.compile(r"\b(?:year|maturity|due|founded|since|jahr|ann√©e|a√
 _NAMES_AN_AMOUNT = re.compile(
     r"revenue|sales|turnover|profit|income|cost|budget|population|users|value|cap|gdp", re.I
 )
-_ONE_LETTER = re.compile(r"\(([mMkK]|B|mm|MM)\)$")
+_ONE_LETTER = re.compile(r"\(([mMkK]|B|mm|MM)\)$", re.M)
 
 
 class Scales:
@@ -36,8 +37,11 @@ class Scales:
         self.figures, self.layers = figures, table_layers(figures)
         self.lines, self.line_of = line_layers(figures)
         self.paths = labels_to_read(table.row_paths), table.column_paths.labels
-        labels = {label for axis in self.paths for path in axis for label in path}
-        self.said = {label: measures for label in labels if (measures := _measures_of(label))}
+        self.said: dict[str, tuple[Measure, ...]] = {}
+        for axis in self.paths:
+            labels = set(chain.from_iterable(axis))
+            if may_state_units(text := "\n".join(labels)) or _ONE_LETTER.search(text):
+                self.said |= {label: measures for label in labels if (measures := _measures_of(label))}
         outer = [measure for layers in (self.layers, *self.lines) for layer in layers for measure in layer]
         self.measures = outer + [measure for measures in self.said.values() for measure in measures]
         self.has_scale = any(measure.power for measure in self.measures)

@@ -17,9 +17,10 @@ from tablemill.facts.vocabulary import (
     PERCENT_WORDS,
     UNIT_WORDS,
     WEAK_SCALES,
+    words_in,
 )
-from tablemill.text.locales import CURRENCY_NAMES, SCALES
-from tablemill.values.currencies import CURRENCY, currency_of
+from tablemill.text.locales import CURRENCY_CODES, CURRENCY_NAMES, SCALES
+from tablemill.values.currencies import CURRENCY, SIGNS, currency_of
 from tablemill.values.numbers import MEASURE, SCALE_LETTERS
 from tablemill.values.spelling import is_year
 
@@ -53,6 +54,20 @@ _EAST_ASIAN = re.compile(
     rf"(?P<scale>{_EAST_ASIAN_SCALES})? ?(?P<unit>{'|'.join(EAST_ASIAN_UNITS)})?(?=$|[\s)）\]】、,，;；])"
 )
 _WRITTEN_OUT = {"1000": 3, "1000000": 6}
+_TELLING_SIGNS = re.compile(
+    rf"[%$£¥\u20a0-\u20c0³⁶⁹\u0900-\u097f{''.join(word[-1] for word in (*SCALES, *EAST_ASIAN_UNITS) if word >= '　')}]"
+    rf"|000|[(\[,:;](?<!\d,) ?(?:in )?{MEASURE}(?:[)\]]|$)",
+    re.M,
+)
+_CODES = [code.casefold() for code in (*CURRENCY_CODES, *SIGNS)]
+_TELLING_WORDS = frozenset(
+    (
+        *(*SCALES, *CURRENCY_WORDS, *PERCENT_WORDS, *UNIT_WORDS, *_CODES, "cent", "mil", "cr"),
+        *(name.rpartition(" ")[2] for name in CURRENCY_NAMES),
+        *(letter + code for letter in ("t", "k", "m", "mio", "mrd") for code in _CODES),
+        *(code + letter for letter in ("m", "k", "bn", "mn") for code in _CODES),
+    )
+)
 _SIMPLIFIED = re.compile("[万亿单币额]")
 
 
@@ -77,9 +92,16 @@ class _Token(NamedTuple):
     currency: str | None = None
 
 
+def may_state_units(text: str) -> bool:
+    """Rules out nearly all texts quickly, and may be given many at once."""
+    return not _TELLING_WORDS.isdisjoint(words_in(text)) or bool(_TELLING_SIGNS.search(text))
+
+
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def statement_in(text: str) -> Statement | None:
     text = text[-LONGEST_TEXT:]
+    if not may_state_units(text):
+        return None
     if not text.isascii() and (east_asian := _east_asian(text)):
         return east_asian
     head, exceptions = text, []

@@ -161,7 +161,9 @@ def _is_total(
         return bool(is_exact and is_habit and (is_hinted[row] or not words))
     if labelled[row]:
         return bool(is_exact or is_hinted[row]) and not _is_like_a_record(row, lines, words, is_hinted)
-    return bool(is_exact and (several[False] > 1 or is_hinted[found.parts[0]] or (is_last and len(parts) > 2)))
+    return bool(
+        is_exact and (several[False] > 1 or is_hinted[found.parts[0]] or (is_last and len(parts) > 2))
+    )
 
 
 def _is_like_a_record(row: int, lines: Lines, words: list[str], is_hinted: Flags) -> bool:

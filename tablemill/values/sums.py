@@ -55,6 +55,8 @@ def find_sums(numbers: Floats, labelled: Flags | None = None, tried: Flags | Non
         return []
     if labelled is None:
         labelled = np.zeros(len(numbers), bool)
+    if len(rows) == 2 and not labelled.any():
+        return []
     if tried is None:
         tried = labelled | (len(rows) <= MOST_ROWS_ALL_TRIED)
         tried[rows[[0, -1]]] = True
@@ -73,7 +75,7 @@ def find_mixed_sums(numbers: Floats, labelled: Flags, known: list[Sum]) -> list[
     tried = sorted(set(labelled.nonzero()[0].tolist()) - {each.total for each in known})
     if not tried or len(numbers) > MOST_ROWS_ALL_TRIED:
         return []
-    filled, steps, found = np.nan_to_num(numbers), last_digit(numbers), []
+    filled, steps, found = np.where(numbers == numbers, numbers, 0.0), last_digit(numbers), []
     closed_by = np.full(len(numbers), len(numbers))
     for each in known:
         closed_by[each.parts] = each.total
@@ -100,8 +102,8 @@ def _signs(count: int) -> Floats:
 
 def last_digit(numbers: Floats) -> Floats:
     """For each column, the worth of its last printed digit: 1, 0.1, 0.01 and so on."""
-    sample = np.nan_to_num(numbers[:MOST_ROWS_ALL_TRIED]) * _POWERS[:, None, None]
-    is_whole = (abs(sample - sample.round()) < 1e-4).all(axis=1)
+    sample = numbers[:MOST_ROWS_ALL_TRIED] * _POWERS[:, None, None]
+    is_whole = ~(abs(sample - np.rint(sample)) > 1e-4).any(axis=1)
     is_whole[-1] = True
     return 1 / _POWERS[is_whole.argmax(axis=0)]
 
@@ -115,6 +117,7 @@ class _Table:
     def __init__(self, numbers: Floats, labelled: Flags, tried: Flags, row_count: int) -> None:
         self.numbers, self.labelled, self.tried = numbers, labelled, tried
         self.steps = last_digit(numbers)
+        self.slack = np.where((numbers < 0).any(axis=0), np.inf, 2 * self.steps)
         self.needed = np.where(labelled, DIGITS_IF_LABELLED, DIGITS_BY_CHANCE + log10(row_count))
         self.is_total = np.zeros(len(numbers), bool)
 
@@ -141,9 +144,11 @@ class _Table:
     def _matches(self, rows: Indexes, is_upwards: bool) -> Iterator[tuple[int, int, Flags, bool]]:
         """For each total: its place in `rows`, that of its first part, its columns, and its kind."""
         numbers, labelled, is_total = self.numbers[rows], self.labelled[rows], self.is_total[rows]
+        tried = (self.tried[rows] & ~is_total & self._may_close(numbers, labelled)).nonzero()[0]
+        if not len(tried):
+            return
         before = np.zeros((len(rows) + 1, numbers.shape[1]))
         numbers.cumsum(axis=0, out=before[1:])
-        tried = (self.tried[rows] & ~is_total)[1:].nonzero()[0] + 1
         since_total = np.maximum.accumulate((labelled | is_total) * np.arange(1, len(rows) + 1))
         for first in range(0, len(tried), ROWS_AT_ONCE):
             ends = tried[first : first + ROWS_AT_ONCE]
@@ -161,6 +166,14 @@ class _Table:
                 best = differences | best
             for at, (run, holds, is_difference) in sorted(best.items()):
                 yield int(ends[at]), int(starts[at, run]), holds, is_difference
+
+    def _may_close(self, numbers: Floats, labelled: Flags) -> Flags:
+        """Rules out most rows at once: in half of its columns, a sum is no less than its last two parts."""
+        may_close = labelled.copy()
+        may_close[0] = False
+        reaches = (numbers[2:] + self.slack >= numbers[1:-1] + numbers[:-2]) & (numbers[2:] != 0)
+        may_close[2:] |= (2 * reaches - (numbers[2:] != 0)).sum(axis=1) >= 0
+        return may_close
 
     def _best(
         self, rows: Indexes, sums: Floats, counts: Indexes, is_difference: bool = False
