@@ -19,6 +19,7 @@ from transforms.progress import progress
 from transforms.tally import Tally
 
 ROW_GROUP_BYTES = 64 * 2**20  # in memory; BigQuery advises at least 16 MiB
+DICTIONARY_BYTES = 2**16  # past this a column's values seldom repeat, and zstd alone is smaller and quicker
 
 
 class Result(NamedTuple):
@@ -156,7 +157,9 @@ class _UnitWriter:
 class _ParquetFile:
     def __init__(self, folder: OutputFolder, schema: pa.Schema) -> None:
         self.staged = folder.stage()
-        self._writer = pq.ParquetWriter(self.staged, schema, compression="zstd")
+        self._writer = pq.ParquetWriter(
+            self.staged, schema, compression="zstd", dictionary_pagesize_limit=DICTIONARY_BYTES
+        )
         self._waiting: list[pa.RecordBatch] = []
         self._waiting_bytes = 0
 

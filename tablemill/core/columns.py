@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
@@ -25,7 +26,7 @@ class PackedTexts(Sequence[str]):
     def of(cls, texts: Sequence[str]) -> PackedTexts:
         if isinstance(texts, PackedTexts):
             return texts
-        return cls("\n".join([*texts, ""]).encode(errors="replace"))
+        return cls(b"".join(encoded(texts)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedTexts, (self.data,)
@@ -34,7 +35,7 @@ class PackedTexts(Sequence[str]):
         return len(self.offsets) - 1
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
+        if type(index) is slice:
             start, stop, step = index.indices(len(self))
             if step != 1:
                 return [self[each] for each in range(start, stop, step)]
@@ -49,6 +50,12 @@ class PackedTexts(Sequence[str]):
 
     def lines(self, start: int, stop: int) -> bytes:
         return self.data[self._offset_at[start] : self._offset_at[min(stop, len(self))]]
+
+    def bare(self, part: slice) -> tuple[NDArray[np.int32], bytes]:
+        """Some texts without their line breaks, as Arrow holds them: offsets, and bytes."""
+        offsets = self.offsets[part.start : part.stop + 1]
+        bare_offsets = offsets - offsets[0] - np.arange(len(offsets), dtype=np.int32)
+        return bare_offsets, self.lines(part.start, part.stop).replace(b"\n", b"")
 
     def take(self, indexes: NDArray[np.integer]) -> PackedTexts:
         import pyarrow as pa  # only a large table pays for the import
@@ -78,7 +85,12 @@ class Sparse(Sequence[Any]):
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return list(map(self.others.get, self._places[index], repeat(self.usual)))
+            places = self._places[index]
+            return (
+                list(map(self.others.get, places, repeat(self.usual)))
+                if self.others
+                else [self.usual] * len(places)
+            )
         return self.others.get(self._places[index], self.usual)
 
     def __setitem__(self, index: int, value: Any) -> None:
@@ -115,6 +127,51 @@ def take(column: Any, indexes: NDArray[np.integer]) -> Any:
     if isinstance(column, np.ndarray):
         return constant(len(indexes), column[0], column.dtype) if is_constant(column) else column[indexes]
     return column.take(indexes) if len(indexes) else []
+
+
+def repeated(length: int, value: Any) -> Any:
+    return [value] * length if length < LARGE_CELLS else Sparse(length, value)
+
+
+def changed(column: Any, changes: dict[int, Any]) -> Any:
+    """A copy with some items replaced, in the same form."""
+    if isinstance(column, Sparse):
+        return Sparse(len(column), column.usual, (column.others | changes).items())
+    if isinstance(column, PackedTexts):
+        data, start = bytearray(), 0
+        for index, text in sorted(changes.items()):
+            data += column.lines(start, index) + text.encode(errors="replace") + b"\n"
+            start = index + 1
+        return PackedTexts(bytes(data + column.lines(start, len(column))))
+    copy = list(column)
+    for index, item in changes.items():
+        copy[index] = item
+    return copy
+
+
+def encoded(texts: Sequence[str]) -> Iterator[bytes]:
+    """The texts as lines of UTF-8, TEXTS_AT_ONCE at a time, for work on many in one call."""
+    for start in range(0, len(texts), TEXTS_AT_ONCE):
+        if isinstance(texts, PackedTexts):
+            yield texts.lines(start, start + TEXTS_AT_ONCE)
+        else:
+            yield _lines(texts[start : start + TEXTS_AT_ONCE])
+
+
+def _lines(texts: Sequence[str]) -> bytes:
+    joined = "\n".join(texts)
+    if joined.count("\n") >= len(texts):  # no reader gives a line break, but a caller's own text may
+        joined = "\n".join([text.replace("\n", " ") for text in texts])
+    return (joined + "\n").encode(errors="replace")
+
+
+def ending_in(texts: Sequence[str], ending: re.Pattern[bytes]) -> Iterator[int]:
+    """The indexes of the texts that a pattern finds, which ends in a line break and has no other."""
+    for part, lines in enumerate(encoded(texts)):
+        index, position = part * TEXTS_AT_ONCE - 1, 0
+        for match in ending.finditer(lines):
+            index, position = index + lines.count(b"\n", position, match.end()), match.end()
+            yield index
 
 
 def compact(column: Any, default: Any) -> Any:

@@ -37,6 +37,7 @@ class Matrix(NamedTuple):
     cells: NDArray[np.intp]  # where there is a number
     row_labels: list[str]
     column_labels: list[str]
+    total_labels: set[str]  # those of either kind that call themselves totals
 
 
 def find_totals(figures: Figures) -> Totals:
@@ -46,17 +47,15 @@ def find_totals(figures: Figures) -> Totals:
     numbers = np.full((len(row_firsts), len(column_firsts)), np.nan)
     cells = np.zeros(numbers.shape, np.intp)
     numbers[rows, columns], cells[rows, columns] = figures.numbers, figures.cells
-    matrix = Matrix(
-        numbers,
-        cells,
-        _last_labels(table.row_paths, figures.row_paths[row_firsts]),
-        _last_labels(table.column_paths, figures.column_paths[column_firsts]),
-    )
+    row_labels = _last_labels(table.row_paths, figures.row_paths[row_firsts])
+    column_labels = _last_labels(table.column_paths, figures.column_paths[column_firsts])
+    said = set(filter(says_total, {*row_labels, *column_labels}))
+    matrix = Matrix(numbers, cells, row_labels, column_labels, said)
     is_footer = grid.styles[figures.cells[row_firsts]] & (FOOTER | SUMMED) > 0
-    labelled = _hints(matrix.row_labels) | is_footer
+    labelled = _hints(row_labels, said) | is_footer
     row_sums = find_sums(numbers, labelled)
     row_sums += find_mixed_sums(numbers, labelled, row_sums)
-    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, _hints(matrix.column_labels))
+    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, _hints(column_labels, said))
     is_total, is_summed = np.zeros(len(grid), bool), np.zeros(numbers.shape, bool)
     for each in row_sums:
         is_summed[each.parts] |= each.holds
@@ -65,7 +64,7 @@ def find_totals(figures: Figures) -> Totals:
         (row_sums, matrix.row_labels, grid.rows, figures.rows[row_firsts]),
         (column_sums, matrix.column_labels, grid.columns, figures.columns[column_firsts]),
     ):
-        lines = [each.total for each in sums] + (_plain_totals(labels) if len(labels) > 2 else [])
+        lines = [each.total for each in sums] + (_plain_totals(labels, said) if len(labels) > 2 else [])
         if lines:
             is_total |= np.isin(positions, places[lines], kind="table")
     is_total = (is_total | (grid.styles & SUMMED > 0)) & (table.roles == DATA)
@@ -87,21 +86,20 @@ def _last_labels(paths: Paths, chosen: NDArray[np.int32]) -> list[str]:
     return [path[-1] if path else "" for path in map(paths.labels.__getitem__, chosen.tolist())]
 
 
-def _hints(labels: list[str]) -> Flags:
-    test = hints_at_total if len(labels) <= MOST_LABELS_READ else says_total
-    hinted = set(filter(test, set(labels)))
+def _hints(labels: list[str], said: set[str]) -> Flags:
+    hinted = set(filter(hints_at_total, set(labels))) if len(labels) <= MOST_LABELS_READ else said
     return np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
 
 
-def _plain_totals(labels: list[str]) -> list[int]:
+def _plain_totals(labels: list[str], said: set[str]) -> list[int]:
     """A line that is called just "Total" is one, even if some of its parts are not shown."""
-    plain = {label for label in set(labels) if len(label) < 16 and says_only_total(label)}
+    plain = {label for label in said if len(label) < 16 and says_only_total(label)}
     return [at for at, label in enumerate(labels) if label in plain] if plain else []
 
 
 def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:
     numbers, bad = matrix.numbers, []
-    labelled = set(filter(says_total, set(matrix.row_labels)))
+    labelled = matrix.total_labels.intersection(matrix.row_labels)
     if not labelled:
         return []
     found = {each.total: each for each in sums}
@@ -152,7 +150,7 @@ def _bad_balances(matrix: Matrix, sums: list[Sum]) -> list[int]:
     if len(balances) != 1:
         return []
     is_kept = np.ones(len(matrix.numbers), bool)
-    is_kept[[row for row, label in enumerate(matrix.row_labels) if says_total(label)]] = False
+    is_kept[[row for row, label in enumerate(matrix.row_labels) if label in matrix.total_labels]] = False
     is_kept[[each.total for each in sums if np.isnan(matrix.numbers[each.total, balances[0]])]] = False
     numbers, cells = matrix.numbers[is_kept], matrix.cells[is_kept, balances[0]]
     balance = numbers[:, balances[0]]

@@ -7,7 +7,7 @@ from operator import eq
 
 import numpy as np
 
-from tablemill.core.columns import PackedTexts
+from tablemill.core.columns import PackedTexts, changed
 from tablemill.core.errors import Reason
 from tablemill.core.grid import Grid
 from tablemill.core.limits import MAX_CELL_CHARACTERS, clipped, clipped_lines
@@ -21,13 +21,14 @@ def clip_texts(grid: Grid) -> int:
     for name in ("texts", "marks", "links"):
         column = getattr(grid, name)
         if cells := _too_long(column):
-            column = list(column)
+            # Half a link is a wrong one.
+            setattr(
+                grid,
+                name,
+                changed(column, {c: None if name == "links" else clipped(column[c]) for c in cells}),
+            )
             for cell in cells:
-                column[cell] = (
-                    None if name == "links" else clipped(column[cell])
-                )  # half a link is a wrong one
                 grid.cell_doubts[cell] = _CUT
-            setattr(grid, name, column)
             count += len(cells)
     return count
 

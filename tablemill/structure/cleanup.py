@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from tablemill.core.columns import changed, ending_in
 from tablemill.core.grid import Grid, Ints
 from tablemill.text.marks import is_mark
 
@@ -16,16 +17,18 @@ _CLOSERS = frozenset([")", "%", "%)", ")%", "€"])
 _SIGNS = _OPENERS | _CLOSERS
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED_ENDING = re.compile("(?<![⁰¹²³⁴-⁹⁺⁻])⁽?[⁰¹²³⁴-⁹]{1,2}⁾?$")
+# The last byte of a sign or of a raised digit, at the end of a text.
+_LAST_BYTES = bytes(sorted({text.encode()[-1] for text in (*_SIGNS, *_RAISED_DIGITS, "⁾")}))
+_SIGN_OR_RAISED = re.compile(rb"[%s]\n" % re.escape(_LAST_BYTES))
 _AMOUNT = re.compile(r"[($£€¥]* ?(?:[-−]?[\d.][\d.,' ]*+\)?|[-–—])")
 
 
 def clean_up(grid: Grid) -> tuple[Grid, set[int]]:
     """The grid without its spacers, and the rows that had an empty row above them."""
-    if not _SIGNS.isdisjoint(grid.texts):
-        grid = _join_signs(grid)
-    joined = "".join(grid.texts)
-    if not joined.isascii() and any(digit in joined for digit in _RAISED_DIGITS):
-        grid = _lift_marks(grid)
+    if suspects := list(ending_in(grid.texts, _SIGN_OR_RAISED)):
+        grid = _lift_marks(grid, suspects)
+        if signs := [cell for cell in suspects if grid.texts[cell] in _SIGNS]:
+            grid = _join_signs(grid, signs)
     rows, row_spans, gaps = _compact(grid.rows, grid.row_spans)
     columns, column_spans, _ = _compact(grid.columns, grid.column_spans)
     moved = rows is not grid.rows
@@ -59,41 +62,40 @@ def _compact(starts: Ints, spans: Ints) -> tuple[Ints, Ints, set[int]]:
     return position[starts], position[ends] - position[starts], gaps
 
 
-def _lift_marks(grid: Grid) -> Grid:
+def _lift_marks(grid: Grid, suspects: list[int]) -> Grid:
     """A footnote mark may be typed as raised characters, which no reader sees as raised text."""
-    texts, marks = list(grid.texts), list(grid.marks)
-    for cell, text in enumerate(texts):
-        if (
-            not text.isascii()
-            and (found := _RAISED_ENDING.search(text))
-            and (before := text[: found.start()].rstrip())
-        ):
+    texts, marks = {}, {}
+    for cell in suspects:
+        text = grid.texts[cell]
+        if (found := _RAISED_ENDING.search(text)) and (before := text[: found.start()].rstrip()):
             is_power = before[-1].isdigit() and not any(separator in before for separator in ".,")
             if not is_power and is_mark(normalize("NFKC", found[0]), before, "", is_link=False):
-                texts[cell], marks[cell] = before, found[0] + marks[cell]
-    return replace(grid, texts=texts, marks=marks)
+                texts[cell], marks[cell] = before, found[0] + grid.marks[cell]
+    return (
+        replace(grid, texts=changed(grid.texts, texts), marks=changed(grid.marks, marks)) if texts else grid
+    )
 
 
-def _join_signs(grid: Grid) -> Grid:
-    texts, rows, columns = list(grid.texts), grid.rows.tolist(), grid.columns.tolist()
-    signs = [cell for cell, text in enumerate(texts) if text in _SIGNS]
+def _join_signs(grid: Grid, signs: list[int]) -> Grid:
+    rows, columns, joined = grid.rows.data, grid.columns.data, dict[int, str]()
     # A column with content of its own is no column of signs: its "%" is a heading, and its "$" a currency.
-    own_content = {
-        column
-        for column, span, text in zip(columns, grid.column_spans.tolist(), texts, strict=True)
-        if span == 1 and text not in _SIGNS
-    }
+    is_content = grid.column_spans == 1
+    is_content[signs] = False
+    own_content = set(np.bincount(grid.columns[is_content]).nonzero()[0].tolist())
+
+    def text_of(cell: int) -> str:
+        return joined.get(cell) or grid.texts[cell]
 
     def amount_at(cell: int, row: int) -> bool:
-        return 0 <= cell < len(texts) and rows[cell] == row and bool(_AMOUNT.fullmatch(texts[cell]))
+        return 0 <= cell < len(grid) and rows[cell] == row and bool(_AMOUNT.fullmatch(text_of(cell)))
 
-    keep = np.ones(len(texts), bool)
+    keep = np.ones(len(grid), bool)
     for cell in signs:
-        sign, row = texts[cell], rows[cell]
+        sign, row = text_of(cell), rows[cell]
         if columns[cell] == 0 or (columns[cell] in own_content and sign not in "()"):
             continue
         if sign in _OPENERS and amount_at(cell + 1, row):
-            texts[cell + 1], keep[cell] = sign + texts[cell + 1], False
+            joined[cell + 1], keep[cell] = sign + text_of(cell + 1), False
         elif sign in _CLOSERS and amount_at(cell - 1, row) and keep[cell - 1]:
-            texts[cell - 1], keep[cell] = texts[cell - 1] + sign, False
-    return replace(grid, texts=texts).take(np.flatnonzero(keep))
+            joined[cell - 1], keep[cell] = text_of(cell - 1) + sign, False
+    return replace(grid, texts=changed(grid.texts, joined)).take(np.flatnonzero(keep)) if joined else grid

@@ -32,7 +32,7 @@ def row_paths(layout: Layout, lines: list[Line], model: LabelModel | None) -> li
     labels = [texts[line.labels[0]] for line in lines if line.labels]
     taught = model.index.parents(labels) if model and model.index.table_types else []
     is_taught = any(parent not in (None, TOP) for parent in taught)
-    if not is_taught and _are_peers(layout, lines) and not _may_be_grouped(layout, lines, labels):
+    if not is_taught and _are_peers(layout, lines, labels) and not _may_be_grouped(layout, lines, labels):
         return [(label,) for label in labels]
     nodes = _nodes(layout, lines)
     _find_parents([row[0] for row in nodes if row], layout, model, taught)
@@ -77,7 +77,7 @@ def _take_taught_sections(leads: list[Node], taught: list[int | None]) -> None:
             line.is_section = not line.has_values
 
 
-def _are_peers(layout: Layout, lines: list[Line]) -> bool:
+def _are_peers(layout: Layout, lines: list[Line], labels: list[str]) -> bool:
     """As in most tables: each row has values and one label, and no look sets one label above another."""
     cells = [
         line.labels[0] for line in lines if line.has_values and len(line.labels) == 1 and not line.is_section
@@ -87,7 +87,7 @@ def _are_peers(layout: Layout, lines: list[Line]) -> bool:
     grid = layout.grid
     columns, indents, styles = grid.columns.data, grid.indents.data, grid.styles.data
     looks = {(columns[cell], indents[cell], styles[cell] & (BOLD | CENTRED)) for cell in cells}
-    return len(looks) == 1 and not any(map(written_indent, map(grid.texts.__getitem__, cells)))
+    return len(looks) == 1 and not any(map(written_indent, labels))
 
 
 def _may_be_grouped(layout: Layout, lines: list[Line], labels: list[str]) -> bool:

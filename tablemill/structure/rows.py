@@ -106,6 +106,8 @@ def _styled_alike(layout: Layout, banner: Line) -> bool:
 
 def line_of(layout: Layout, row: int, stub: int) -> Line:
     slots = layout.slots[row]
+    if stub == 1 and 0 <= slots[0] < slots[-1]:  # as nearly every row is
+        return Line(row, [slots[0]], True)
     labels = layout.cells_in(row, 0, stub)
     if labels and max(slots) > max(labels):
         return Line(row, labels, has_values=True)
@@ -132,11 +134,13 @@ def _repeated_heads(layout: Layout, head: list[int], cuts: Cuts) -> set[int]:
     texts, stub = layout.grid.texts, cuts.stub
     wordings = {wording(layout, row, stub) for row in head}
     whole_wordings = {wording(layout, row, 0) for row in head}
-    endings = {texts[max(layout.slots[row])] for row in head if len(layout.cells_in(row)) > 1}
+    lasts = [max(layout.slots[row]) for row in head if len(layout.cells_in(row)) > 1]
+    endings, kinds = {texts[cell] for cell in lasts}, {layout.spellings[cell].kind for cell in lasts}
     return {
         row
         for row in range(cuts.body, layout.bottom)
-        if texts[max(layout.slots[row])] in endings
+        if layout.spellings[last := max(layout.slots[row])].kind in kinds  # quicker to ask than its text
+        and texts[last] in endings
         and wording(layout, row, stub) in wordings
         and (wording(layout, row, 0) in whole_wordings or _reads_as_headings(layout, row, stub))
     }

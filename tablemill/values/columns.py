@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tablemill.core.columns import take
 from tablemill.core.grid import Grid, Ints
 from tablemill.core.table import LabelPath
-from tablemill.values.spelling import Spelling
+from tablemill.values.spelling import WORDS, Spelling
 
 LONGEST_HEADING = 80  # characters that are read, from its end
 
@@ -36,8 +37,8 @@ class Column:
     table: Texts
     place: tuple[int, int]  # of its table in the document, and of its column in the table
     heading: str  # the last label
-    cells: list[int]
-    texts: list[str]
+    cells: NDArray[np.intp]
+    texts: Sequence[str]
     spellings: list[Spelling]
     counts: Counter[Spelling]
 
@@ -50,15 +51,21 @@ def columns_with_digits(index: int, table: Texts) -> Iterator[Column]:
     cells = np.frombuffer(bytes(map(attrgetter("has_digits"), table.spellings)), bool).nonzero()[0]
     if not len(cells):
         return
-    keys = grid.columns[cells].astype(np.int64) << 32 | table.heading_of_cell[cells]
+    keys = grid.columns[cells].astype(np.int64)
+    keys <<= 32
+    keys |= table.heading_of_cell[cells]
     order = keys.argsort(kind="stable")
-    keys, cells = keys[order], cells[order]
+    cells = cells[order]
+    keys = keys[order]
+    del order
     start = 0
     for end in [*((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist(), len(keys)]:
-        own, (position, heading) = cells[start:end].tolist(), divmod(keys.item(start), 2**32)
-        spellings = list(map(table.spellings.__getitem__, own))
+        own, (position, heading), start = cells[start:end], divmod(keys.item(start), 2**32), end
+        spellings = list(map(table.spellings.__getitem__, own.data))
+        if spellings[0].kind == WORDS and spellings.count(spellings[0]) == len(spellings):
+            continue  # names with digits in them
         path = table.headings[heading]
         label = path[-1][-LONGEST_HEADING:] if path else ""
-        texts = list(map(grid.texts.__getitem__, own))
-        yield Column(table, (index, position), label, own, texts, spellings, Counter(spellings))
-        start = end
+        yield Column(
+            table, (index, position), label, own, take(grid.texts, own), spellings, Counter(spellings)
+        )

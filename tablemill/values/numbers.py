@@ -69,6 +69,7 @@ class NumberSpelling:
     currency: str | None = None
     measure: str | None = None  # any other unit
     last_group: int = 0  # how many digits follow the last separator
+    is_bare: bool = False  # it has no sign or unit, and only ASCII
 
     def decimals(self, mark: str) -> int:
         return self.last_group if self.separators.endswith(mark) else 0
@@ -80,6 +81,8 @@ class NumberSpelling:
             return _read_myriads
         changes = [(each, "." if each == mark else "") for each in self.separators]
         changes = [(old, new) for old, new in changes if old != new]
+        if self.is_bare and not changes and not self.negative:
+            return float
 
         def read(text: str) -> float:
             text = text[figures] if text.isascii() else text[figures].translate(_NARROW)
@@ -113,6 +116,7 @@ def number_spelling(text: str) -> NumberSpelling | None:
         certain=stops > 1 or " " in digits,
         caveat=_caveat(match),
         last_group=len(re.split(r"\D", digits)[-1]),
+        is_bare=digits == text and text.isascii() and stops < 2,
     )
     return _with_units(plain, match["before"], (match["after"] or "").strip())
 

@@ -8,6 +8,7 @@ from math import nan
 
 import numpy as np
 
+from tablemill.core.columns import repeated
 from tablemill.core.grid import STACKED
 from tablemill.core.table import Form, Values
 from tablemill.values.columns import Column, Texts, columns_with_digits
@@ -42,7 +43,7 @@ def _values(table: Texts, columns: list[Column], marks: Votes, orders: Votes, cu
     days, form_of_cell = dates.view(np.int64), np.zeros(len(grid), np.int32)
     forms, estimated = {Form(): 0}, []
     for column in columns:
-        cells = np.array(column.cells)
+        cells = column.cells
         if _are_serial_dates(column):
             days[cells] = [int(text) - _SERIAL_OF_1970 for text in column.texts]
             continue
@@ -50,9 +51,10 @@ def _values(table: Texts, columns: list[Column], marks: Votes, orders: Votes, cu
         if numbers:
             places = dict.fromkeys(column.counts, 0)
             places.update((each, forms.setdefault(form, len(forms))) for each, form in own_forms.items())
-            figures[cells], form_of_cell[cells] = numbers, list(map(places.__getitem__, column.spellings))
+            figures[cells] = numbers
+            form_of_cell[cells] = np.fromiter(map(places.__getitem__, column.spellings), np.int32, len(cells))
             if any(each.estimate for each in own_forms):
-                estimated += [cell for cell in column.cells if table.spellings[cell].estimate]
+                estimated += [cell for cell in cells.tolist() if table.spellings[cell].estimate]
         if any(each.date for each in column.counts):
             found = {text: _day(day) for text, day in read_dates(column, orders, customs).items()}
             days[cells] = [found.get(text, _NO_DATE) for text in column.texts]
@@ -68,7 +70,9 @@ def _assembled(
     figures: np.ndarray, dates: np.ndarray, forms: list[Form], form_of_cell: np.ndarray, estimated: list[int]
 ) -> Values:
     printed = [form.unit for form in forms]
-    units = list(map(printed.__getitem__, form_of_cell.tolist())) if any(printed) else [None] * len(figures)
+    units = (
+        list(map(printed.__getitem__, form_of_cell.data)) if any(printed) else repeated(len(figures), None)
+    )
     numbers = figures.copy() if estimated else figures
     for cell in estimated:
         numbers[cell], units[cell] = nan, None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tablemill.core.columns import encoded
 from tablemill.values.dates import DateSpelling, date_spelling
 from tablemill.values.numbers import NumberSpelling, estimate_spelling, number_spelling
 
@@ -19,7 +20,6 @@ FILLER = 5  # stands where a value would: a dash, "n/a", a tick
 
 LONGEST_VALUE = 48  # characters; "Wednesday, 22 September 2021 at 10:15 pm CEST" fits
 PATTERNS_REMEMBERED = 2**16
-TEXTS_AT_ONCE = 2**14  # bounds the memory that their patterns take
 
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"0\d+|\d{16,}|\(?\d+\)?(?:[- :/]+\d+)+")
@@ -62,12 +62,8 @@ _SPELLINGS = _Spellings()
 
 def spellings(texts: Sequence[str]) -> list[Spelling]:
     found: list[Spelling] = []
-    for start in range(0, len(texts), TEXTS_AT_ONCE):
-        some = texts[start : start + TEXTS_AT_ONCE]
-        joined = "\n".join(some)
-        if joined.count("\n") >= len(some):  # no reader gives a line break, but a caller's own text may
-            joined = "\n".join([text.replace("\n", " ") for text in some])
-        found += map(_SPELLINGS.__getitem__, joined.encode(errors="replace").translate(_PATTERN).split(b"\n"))
+    for lines in encoded(texts):
+        found += map(_SPELLINGS.__getitem__, lines[:-1].translate(_PATTERN).split(b"\n"))
     return found
 
 

@@ -51,7 +51,11 @@ def page_of(text):
 )
 def test_compact_columns_give_the_same_output_as_plain_ones(text, monkeypatch):
     plain = output(text.encode())
-    monkeypatch.setattr("tablemill.core.grid.LARGE_CELLS", 0)
+    for name in ("core.grid.LARGE_CELLS", "core.columns.LARGE_CELLS"):
+        monkeypatch.setattr(f"tablemill.{name}", 0)
+    monkeypatch.setattr("tablemill.core.columns.TEXTS_AT_ONCE", 5)
+    monkeypatch.setattr("schemas.rows.CHUNK_CELLS", 7)
+    monkeypatch.setattr("schemas.rows.COMPRESSED_FROM_CELLS", 0)
     assert isinstance(read(Source(text.encode()), ReadOptions()).grids[0].texts, PackedTexts)
     assert output(text.encode()) == plain
 

@@ -143,7 +143,9 @@ def _side_by_side(block: Block) -> list[Block]:
         return [block]
     columns = sheet.columns[cells]
     ends = np.zeros(columns.max() + 1, np.int64)
-    np.maximum.at(ends, columns, columns + sheet.column_spans[cells])
+    spans = sheet.column_spans[cells]
+    ends[columns] = columns + 1
+    np.maximum.at(ends, columns[spans > 1], (columns + spans)[spans > 1])
     used = np.flatnonzero(ends)
     edges = used[1:][used[1:] > np.maximum.accumulate(ends)[used[:-1]]].tolist()
     if not edges:
