@@ -69,7 +69,7 @@ class NumberSpelling:
     currency: str | None = None
     measure: str | None = None  # any other unit
     last_group: int = 0  # how many digits follow the last separator
-    is_bare: bool = False  # it has no sign or unit, and only ASCII
+    is_bare: bool = False  # its text is the figures and no more, in ASCII
 
     def decimals(self, mark: str) -> int:
         return self.last_group if self.separators.endswith(mark) else 0
@@ -127,7 +127,8 @@ def estimate_spelling(text: str) -> NumberSpelling | None:
     if not match:
         return None
     estimate, after = match["estimate"], match["after"].rstrip("*†‡ ")
-    return number_spelling(f"{estimate} {after}" if after and estimate[-1].isdecimal() else estimate)
+    written = number_spelling(f"{estimate} {after}" if after and estimate[-1].isdecimal() else estimate)
+    return written and replace(written, is_bare=False)
 
 
 def _with_units(plain: NumberSpelling, before: str | None, after: str) -> NumberSpelling | None:

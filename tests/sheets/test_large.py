@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schemas.rows import DocumentRow, to_rows
-from tablemill import extract
+from tablemill import PartialDocumentWarning, extract
 from tablemill.core.columns import PackedTexts, Sparse, take
 from tablemill.core.limits import MAX_CELL_CHARACTERS
 from tablemill.labels import LabelModel
@@ -76,7 +76,8 @@ def test_compact_columns_read_as_lists_do(texts, data):
 def test_a_huge_cell_is_cut_and_counted_and_nothing_else_is_lost(written):
     rows = [f"Farm {n},{n}.5,{'x' * (MAX_CELL_CHARACTERS + 1) if n == 7 else 'flat'}" for n in range(40)]
     data = written("\n".join(["Farm,Acres,Outline", *rows])).encode()
-    (table,) = extract(data)
+    with pytest.warns(PartialDocumentWarning):
+        (table,) = extract(data)
     lengths = sorted(len(cell.text) for cell in table.cells())
     assert (len(lengths), lengths[-1]) == (123, MAX_CELL_CHARACTERS)
     assert str(read(Source(data), ReadOptions()).losses[0]).endswith("(1)")
