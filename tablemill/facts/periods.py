@@ -80,14 +80,14 @@ _TO = re.compile(r"[\0\s]*(?:[-–—−~〜～/]|to|through|thru|until|bis(?: z
 # A year that is not the figure's own: "due 2031", "since 2019", "2015 = 100", "at 2010 prices".
 _OTHER_BEFORE = re.compile(
     r"(?:\b(?:due|matur\w+|expir\w+|since|before|prior to|pre|post|after|beyond|until|by|vs|versus"
-    r"|over|than|base|compared (?:to|with)|constant|chained|act|iso|no|table"
+    r"|over|than|base|(?:compared|credited) (?:to|with)|constant|chained|act|iso|no|table"
     r"|seit|depuis|gegenüber|ggü)\b|©)\W*(?:in |on )?$"
 )
 _OTHER_AFTER = re.compile(
     r" ?(?:=|(?:prices|dollars|notes|plan|act|(?:and|or) (?:after|later|thereafter|beyond))\b)"
 )
 _LEADS_IN = re.compile(
-    r"(?:\b(?:at|of|on|for|in|during|fiscal|balances?|am|zum|au|al|im|en)|\0),? ?(?:the )?$"
+    r"(?:\b(?:at|of|on|for|in|during|fiscal|year|balances?|am|zum|au|al|im|en)|\0),? ?(?:the )?$"
 )
 _FOOTNOTE = re.compile(r"\(\w\)")
 _OPENING = re.compile(

@@ -29,7 +29,7 @@ _KINDS = [
         ),
         (
             SHARES,
-            rf"^(?:number|no\.|anzahl|nombre|número)\b.*\b(?:{_SHARES}|units)|^denominator"
+            rf"^(?:total )?(?:number|no\.|anzahl|nombre|número)\b.*\b(?:{_SHARES}|units)|^denominator"
             r"|\(in shares\)|股数|株式数|\bdiluti(?:ve|on)\b"
             rf"|\bshares (?:used|outstanding)|\baverage\b(?:(?!price|value).)*\bshares\b|\bstock outstanding"
             rf"|^(?:(?:basic|diluted|common|ordinary|total) )*(?:{_SHARES}|units)(?: outstanding)?$",
@@ -48,8 +48,8 @@ _KINDS = [
         (
             COUNT,
             r"^(?:total |average )?(?:number|no\.|count|anzahl|nombre|número|qty|quantity)(?!\w)"
-            r"|^n$|人数|員数"
-            r"|^(?:\S+ ){0,2}(?:employees|headcount|staff|stores|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
+            r"|^n$|^(?:total )?stores$|人数|員数"
+            r"|^(?:\S+ ){0,2}(?:employees|headcount|staff|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
         ),
         (MAYBE_SHARES, rf"\b{_SHARES}\b"),
     )

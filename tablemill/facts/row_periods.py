@@ -12,6 +12,7 @@ from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION
 from tablemill.facts.periods import Point, When, completed, may_state_time, when_in
 from tablemill.facts.units import TEXTS_REMEMBERED
 from tablemill.values.dates import whole_date
+from tablemill.values.total_words import says_only_total
 
 LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the year only in passing
 
@@ -89,7 +90,10 @@ def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
     ]
     if not headings:
         return
-    for (start, when), (end, _) in pairwise([*headings, (grid.row_count, When())]):
+    # A total that only the last section has is that of them all.
+    totals = [path for path in table.row_paths.labels if path and says_only_total(path[-1])]
+    is_closed = len(headings) > 1 and totals == [table.row_paths.labels[figures.row_paths[-1]]]
+    for (start, when), (end, _) in pairwise([*headings, (figures.rows.item(-1) + (not is_closed), When())]):
         first, last = figures.rows.searchsorted([start, end])
         for path in set(figures.row_paths[first:last].tolist()):
             own = whens[path]

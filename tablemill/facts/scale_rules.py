@@ -98,14 +98,16 @@ def _unit(
         return own.unit
     if scale and scale.unit and not scale.is_money:
         return scale.unit
-    if kind in (SHARES, COUNT, RATIO) or (figure.column.is_count and not figure.sign.currency):
+    if kind in (SHARES, COUNT) or (figure.column.is_count and not figure.sign.currency):
         return None
+    stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
+    if kind == RATIO and not figure.sign.currency:
+        return "%" if stated and stated.unit == "%" and figure.size == SMALL else None
     currency = figure.sign.currency or (scale and scale.unit)
     if not currency and scale and not kind and not figure.row.is_count:
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return _settled(currency, layers)
-    stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     if not stated or (scale and not stated.is_money) or (stated.unit == "%" and figure.size > SMALL):
         return None
     return stated.unit
@@ -162,7 +164,7 @@ def _power(
             return _under(general, figure, kind, own, layer, whole, depth < near), general
         is_passed_over |= not any(SHARES in quantities.kinds_meant(m.subject) for m in scales)
     is_amount = kind in (None, MAYBE_SHARES, PRICE) and not (own and not own.is_money)
-    if is_amount and whole.lacks_scale and figure.form.decimals < 2 and figure.size != HUGE:
+    if is_amount and whole.lacks_scale and figure.form.decimals < 2 and not whole.has_millions:
         return UNSURE, None
     return UNSURE if is_passed_over and is_amount and not own and not figure.form.currency else 0, None
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.core.errors import Reason
-from tablemill.core.grid import FOOTER, SUMMED
+from tablemill.core.grid import FOOTER, SUMMED, Ints
 from tablemill.core.table import Paths
 from tablemill.facts.figures import DATA, MOST_LABELS_READ, Figures
 from tablemill.values.number_columns import names_a_balance
@@ -30,90 +30,92 @@ class Totals(NamedTuple):
     is_summed: Flags  # for each figure: it is a part or the total of a sum that holds
 
 
+class Axis(NamedTuple):
+    """The rows, or the columns, that have figures."""
+
+    of_figure: NDArray[np.intp]  # each figure's line
+    figures: NDArray[np.intp]  # one of each line
+    labels: list[str]  # the last of each line's path
+    is_hinted: Flags
+    called_total: list[int]
+
+
 class Matrix(NamedTuple):
     """The figures by row and column, of those rows and columns that have any."""
 
     numbers: Floats
     cells: NDArray[np.intp]  # where there is a number
-    row_labels: list[str]
-    column_labels: list[str]
-    total_labels: set[str]  # those of either kind that call themselves totals
+    rows: Axis
+    columns: Axis
 
 
 def find_totals(figures: Figures) -> Totals:
     """Also gives the cells that do not add up their doubts."""
     table, grid = figures.table, figures.table.grid
-    (rows, row_firsts), (columns, column_firsts) = _ranks(figures.rows), _ranks(figures.columns)
-    numbers = np.full((len(row_firsts), len(column_firsts)), np.nan)
+    rows, columns = (
+        _axis(figures.rows, table.row_paths, figures.row_paths),
+        _axis(figures.columns, table.column_paths, figures.column_paths),
+    )
+    numbers = np.full((len(rows.labels), len(columns.labels)), np.nan)
     cells = np.zeros(numbers.shape, np.intp)
-    numbers[rows, columns], cells[rows, columns] = figures.numbers, figures.cells
-    row_labels = _last_labels(table.row_paths, figures.row_paths[row_firsts])
-    column_labels = _last_labels(table.column_paths, figures.column_paths[column_firsts])
-    said = set(filter(says_total, {*row_labels, *column_labels}))
-    matrix = Matrix(numbers, cells, row_labels, column_labels, said)
-    is_footer = grid.styles[figures.cells[row_firsts]] & (FOOTER | SUMMED) > 0
-    labelled = _hints(row_labels, said) | is_footer
+    numbers[rows.of_figure, columns.of_figure] = figures.numbers
+    cells[rows.of_figure, columns.of_figure] = figures.cells
+    matrix = Matrix(numbers, cells, rows, columns)
+    styles = grid.styles[figures.cells]
+    labelled = rows.is_hinted | (styles[rows.figures] & (FOOTER | SUMMED) > 0)
     row_sums = find_sums(numbers, labelled)
     row_sums += find_mixed_sums(numbers, labelled, row_sums)
-    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, _hints(column_labels, said))
-    is_total, is_summed = np.zeros(len(grid), bool), np.zeros(numbers.shape, bool)
+    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, columns.is_hinted)
+    is_total, is_summed = grid.styles & SUMMED > 0, np.zeros(numbers.shape, bool)
     for each in row_sums:
         is_summed[each.parts] |= each.holds
         is_summed[each.total] |= each.holds
-    for sums, labels, positions, places in (
-        (row_sums, matrix.row_labels, grid.rows, figures.rows[row_firsts]),
-        (column_sums, matrix.column_labels, grid.columns, figures.columns[column_firsts]),
-    ):
-        lines = [each.total for each in sums] + (_plain_totals(labels, said) if len(labels) > 2 else [])
-        if lines:
-            is_total |= np.isin(positions, places[lines], kind="table")
-    is_total = (is_total | (grid.styles & SUMMED > 0)) & (table.roles == DATA)
+    for sums, axis, positions in ((row_sums, rows, grid.rows), (column_sums, columns, grid.columns)):
+        # A line that is called just "Total" is one, even if some of its parts are not shown.
+        plain = [
+            line for line in axis.called_total if says_only_total(axis.labels[line]) and len(axis.labels) > 2
+        ]
+        if lines := [each.total for each in sums] + plain:
+            is_line = np.zeros(positions.max() + 1, bool)
+            is_line[positions[figures.cells[axis.figures[lines]]]] = True
+            is_total |= is_line[positions]
     doubts = dict.fromkeys(_bad_totals(figures, matrix, row_sums), BAD_TOTAL)
     doubts |= dict.fromkeys(_bad_balances(matrix, row_sums), BAD_BALANCE)
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
-    return Totals(is_total, is_summed[rows, columns])
+    return Totals(is_total & (table.roles == DATA), is_summed[rows.of_figure, columns.of_figure])
 
 
-def _ranks(positions: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Each position's rank among the distinct ones, and where one of each stands."""
-    where = np.full(positions.item(positions.argmax()) + 1, -1)
-    where[positions] = np.arange(len(positions))
-    return ((where >= 0).cumsum() - 1)[positions], where[where >= 0]
-
-
-def _last_labels(paths: Paths, chosen: NDArray[np.int32]) -> list[str]:
-    return [path[-1] if path else "" for path in map(paths.labels.__getitem__, chosen.tolist())]
-
-
-def _hints(labels: list[str], said: set[str]) -> Flags:
-    hinted = set(filter(hints_at_total, set(labels))) if len(labels) <= MOST_LABELS_READ else said
-    return np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
-
-
-def _plain_totals(labels: list[str], said: set[str]) -> list[int]:
-    """A line that is called just "Total" is one, even if some of its parts are not shown."""
-    plain = {label for label in said if len(label) < 16 and says_only_total(label)}
-    return [at for at, label in enumerate(labels) if label in plain] if plain else []
+def _axis(positions: Ints, paths: Paths, path_of_figure: Ints) -> Axis:
+    figures = np.full(positions.item(positions.argmax()) + 1, -1)
+    figures[positions] = np.arange(len(positions))
+    is_used = figures >= 0
+    figures = figures[is_used]
+    labels = [
+        path[-1] if path else "" for path in map(paths.labels.__getitem__, path_of_figure[figures].tolist())
+    ]
+    hinted = set(filter(hints_at_total if len(labels) <= MOST_LABELS_READ else says_total, set(labels)))
+    is_hinted = np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
+    called = [line for line in is_hinted.nonzero()[0].tolist() if says_total(labels[line])]
+    return Axis((is_used.cumsum() - 1)[positions], figures, labels, is_hinted, called)
 
 
 def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:
     numbers, bad = matrix.numbers, []
-    labelled = matrix.total_labels.intersection(matrix.row_labels)
-    if not labelled:
+    if not matrix.rows.called_total:
         return []
     found = {each.total: each for each in sums}
     is_open, start = np.ones(len(numbers), bool), 0
     for each in sums:
         is_open[each.parts] = False
-    for row in [row for row, label in enumerate(matrix.row_labels) if label in labelled]:
+    for row in matrix.rows.called_total:
         parts, holds = start + is_open[start:row].nonzero()[0], np.zeros(numbers.shape[1], bool)
         if row in found:
             parts, holds = found[row].parts, found[row].holds | found[row].is_difference
         start = row + 1
         if len(parts) < 2 or holds.all():
             continue
-        is_plain = row in found or says_only_total(matrix.row_labels[row])
+        is_plain = row in found or says_only_total(matrix.rows.labels[row])
         wrong = _do_not_add_up(numbers[parts], numbers[row], is_plain) & ~holds
         if not is_plain and 2 * wrong.sum() <= np.isfinite(numbers[row]).sum():
             continue  # "Total assets" among other items, which come near it in one column by chance
@@ -146,11 +148,11 @@ def _is_whole_above(figures: Figures, matrix: Matrix, total: int, parts: NDArray
 
 def _bad_balances(matrix: Matrix, sums: list[Sum]) -> list[int]:
     """In a column headed as a balance, where most steps are the signed sums of other columns, the rest."""
-    balances = [at for at, label in enumerate(matrix.column_labels) if names_a_balance(label)]
+    balances = [at for at, label in enumerate(matrix.columns.labels) if names_a_balance(label)]
     if len(balances) != 1:
         return []
     is_kept = np.ones(len(matrix.numbers), bool)
-    is_kept[[row for row, label in enumerate(matrix.row_labels) if label in matrix.total_labels]] = False
+    is_kept[matrix.rows.called_total] = False
     is_kept[[each.total for each in sums if np.isnan(matrix.numbers[each.total, balances[0]])]] = False
     numbers, cells = matrix.numbers[is_kept], matrix.cells[is_kept, balances[0]]
     balance = numbers[:, balances[0]]

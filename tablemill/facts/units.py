@@ -54,8 +54,9 @@ _EAST_ASIAN = re.compile(
     rf"(?P<scale>{_EAST_ASIAN_SCALES})? ?(?P<unit>{'|'.join(EAST_ASIAN_UNITS)})?(?=$|[\s)）\]】、,，;；])"
 )
 _WRITTEN_OUT = {"1000": 3, "1000000": 6}
+_IDEOGRAPHS = "".join(word[-1] for word in (*SCALES, *EAST_ASIAN_UNITS) if word >= "\u3000")
 _TELLING_SIGNS = re.compile(
-    rf"[%$£¥\u20a0-\u20c0³⁶⁹\u0900-\u097f{''.join(word[-1] for word in (*SCALES, *EAST_ASIAN_UNITS) if word >= '　')}]"
+    rf"[%$£¥\u20a0-\u20c0³⁶⁹\u0900-\u097f{_IDEOGRAPHS}]"
     rf"|000|[(\[,:;](?<!\d,) ?(?:in )?{MEASURE}(?:[)\]]|$)",
     re.M,
 )

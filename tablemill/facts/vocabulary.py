@@ -6,7 +6,6 @@ import re
 
 from tablemill.text.locales import CURRENCY_NAMES
 
-
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else ord(" ") for code in range(256))
 _WORD = re.compile(r"[^\W\d]+")
 

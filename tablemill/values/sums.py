@@ -15,7 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats, Flags, Indexes = NDArray[np.float64], NDArray[np.bool_], NDArray[np.intp]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indexes = NDArray[np.intp]
 
 LONGEST_RUN = 32  # rows that a total is tried against, besides all above it and all since the last total
 MOST_ROWS_ALL_TRIED = 400  # in a longer table, only the labelled rows and the two ends may be totals

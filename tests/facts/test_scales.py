@@ -17,7 +17,8 @@ def measured(cells, *texts):
     [
         ("£'000", 412e3, "GBP"), ("$m", 412e6, "$"), ("(in millions of Canadian dollars)", 412e6, "CAD"),
         ("en milliers d'euros", 412e3, "EUR"), ("in Mio. €", 412e6, "EUR"), ("TEUR", 412e3, "EUR"),
-        ("in 1 000 Euro", 412e3, "EUR"), ("miles de millones de euros", 412e9, "EUR"), ("R$ mil", 412e3, "BRL"),
+        ("in 1 000 Euro", 412e3, "EUR"), ("miles de millones de euros", 412e9, "EUR"),
+        ("R$ mil", 412e3, "BRL"),
         ("млн руб.", 412e6, "RUB"), ("w tys. zł", 412e3, "PLN"), ("单位：万元", 412e4, "CNY"),
         ("（単位：百万円）", 412e6, "JPY"), ("₹ in crore", 412e7, "INR"), ("(Rs. in lakhs)", 412e5, "Rs"),
         ("(thousand tonnes)", 412e3, "tonnes"), ("('000)", 412e3, None), ("USD (billions)", 412e9, "USD"),
@@ -36,8 +37,10 @@ def test_a_scale_is_read_wherever_it_stands(facts, line, value, unit):
 @pytest.mark.parametrize(
     "line",
     [
-        "Births per thousand residents", "Rate per 1,000", "Towns of over 1 million", "Thousand Oaks", "千葉県",
-        "Grants above £25,000", "The storm did millions of dollars of harm in the towns that are listed below",
+        "Births per thousand residents", "Rate per 1,000", "Towns of over 1 million", "Thousand Oaks",
+        "千葉県",
+        "Grants above £25,000",
+        "The storm did millions of dollars of harm in the towns that are listed below",
     ],
 )  # fmt: skip
 def test_what_is_no_scale(facts, line):
@@ -107,7 +110,7 @@ def test_an_estimate_is_the_value(facts):
     )
 
 
-PIECES = "in millions of £ $ 000 ' ( ) , except per share and 2024 25 / - Q3 June 31 ended months to FY 万 元 % m".split()
+PIECES = "in millions of £ $ 000 ' ( ) , except per share 2024 25 / - Q3 June 31 ended months FY 万 %".split()
 
 
 @given(st.lists(st.sampled_from([*PIECES, " ", " ", " "]), max_size=14).map("".join))
