@@ -94,11 +94,13 @@ def _unit(
     """`own` is the unit that its labels give, and `scale` the statement that scales it."""
     if figure.form.currency:
         return _settled(figure.form.currency, layers)
-    if own and not (own.is_money and scale and scale.is_money):
+    if own and not (own.is_money and (figure.row.is_count or (scale and scale.is_money))):
         return own.unit
     if scale and scale.unit and not scale.is_money:
         return scale.unit
-    if kind in (SHARES, COUNT) or (figure.column.is_count and not figure.sign.currency):
+    if kind in (SHARES, COUNT) or (
+        (figure.column.is_count or own) and not figure.sign.currency and not (scale and scale.is_money)
+    ):
         return None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     if kind == RATIO and not figure.sign.currency:

@@ -18,10 +18,11 @@ from tablemill.values.total_words import hints_at_total, says_only_total, says_t
 
 ROWS_THAT_TELL_A_COLUMN = 200
 NEAR_MISS = 0.3  # as a share of a total; parts that are further off are other figures, and not a bad sum
+MOST_ROUNDING = 0.02  # as a share of a total
 MOST_COLUMNS_OF_MOVEMENTS = 4
 SHARE_OF_STEPS_THAT_HOLD = 0.5
 
-BAD_TOTAL = Reason("total", "it is not the sum of the rows above it")
+BAD_TOTAL = Reason("total", "it is not the sum of its parts")
 BAD_BALANCE = Reason("balance", "it does not follow from the last balance and the amounts since")
 
 
@@ -120,9 +121,7 @@ def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:
         if not is_plain and 2 * wrong.sum() <= np.isfinite(numbers[row]).sum():
             continue  # "Total assets" among other items, which come near it in one column by chance
         bad += [
-            cell
-            for cell in matrix.cells[row, wrong].tolist()
-            if _is_whole_above(figures, matrix, cell, parts)
+            cell for cell in matrix.cells[row, wrong].tolist() if _has_all_parts(figures, matrix, cell, parts)
         ]
     return bad
 
@@ -132,18 +131,26 @@ def _do_not_add_up(parts: Floats, totals: Floats, is_plain: bool) -> Flags:
     filled = np.nan_to_num(parts)
     sums, largest = filled.sum(axis=0), abs(filled).max(axis=0)
     allowed = (len(parts) + 1) / 2 * last_digit(np.vstack([parts, totals])) + 1e-9
+    # Figures may be rounded to 5 or to 100, but round figures that are far off are simply wrong.
+    coarse = (len(parts) + 1) / 2 * np.gcd.reduce(np.rint(filled.clip(-1e15, 1e15)).astype(np.int64), axis=0)
+    allowed = np.maximum(allowed, np.minimum(coarse, MOST_ROUNDING * abs(totals)))
     is_near = abs(sums - totals) <= NEAR_MISS * abs(totals)
     is_meant = (abs(totals) > largest) & (is_near | (is_plain & (abs(totals) > abs(sums))))
     return is_meant & (abs(sums - totals) > allowed) & ((filled != 0).sum(axis=0) > 1)
 
 
-def _is_whole_above(figures: Figures, matrix: Matrix, total: int, parts: NDArray[np.intp]) -> bool:
-    """Whether no part is withheld, as by "(D)" or "<5". A dash is nothing."""
-    table, grid = figures.table, figures.table.grid
-    start = matrix.cells[parts[0]].max()
-    above = start + (grid.columns[start:total] == grid.columns[total]).nonzero()[0]
-    unread = above[np.isnan(table.values.figures[above]) & (table.roles[above] == DATA)]
-    return all(not grid.texts[cell].strip("-–—−$£€% ") for cell in unread.tolist())
+def _has_all_parts(figures: Figures, matrix: Matrix, total: int, parts: NDArray[np.intp]) -> bool:
+    """Whether none is withheld, as by "(D)" or "<5", or in another unit. A dash is nothing."""
+    table, grid, values = figures.table, figures.table.grid, figures.table.values
+    first, last = sorted((matrix.cells[parts[0]].max(), matrix.cells[parts[-1]].max()))
+    start, end = grid.rows.searchsorted([min(grid.rows[[first, total]]), max(grid.rows[[last, total]]) + 1])
+    is_part = (grid.columns[start:end] == grid.columns[total]) & (table.roles[start:end] == DATA)
+    cells = start + is_part.nonzero()[0]
+    is_read = np.isfinite(values.figures[cells])
+    measures = {values.forms[form].measure for form in set(values.form_of_cell[cells[is_read]].tolist())}
+    return len(measures) == 1 and all(
+        not grid.texts[cell].strip("-–—−$£€% ") for cell in cells[~is_read].tolist()
+    )
 
 
 def _bad_balances(matrix: Matrix, sums: list[Sum]) -> list[int]:

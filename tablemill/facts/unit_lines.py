@@ -48,7 +48,13 @@ def table_layers(figures: Figures) -> Layers:
 
 
 def _of_whole_table(said: Statement) -> tuple[Measure, ...]:
-    """A title that begins "Number and percent of" gives no unit."""
+    """A title that lists its table's units, as "Per cent, NOK, NOK thousand" does, settles none of them."""
+    if len({each for each in said.measures if not each.subject}) > 1:
+        scales = {each for each in said.measures if each.power}
+        has_plain_money = any(each.is_money and not each.power for each in said.measures)
+        if len(scales) > 1 or (scales and has_plain_money):
+            return (Measure(UNSURE),)
+        return tuple(each for each in said.measures if each.power is not None)
     return tuple(each for each in said.measures if each.unit != "%" or " and" not in f" {each.subject}")
 
 

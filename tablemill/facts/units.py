@@ -203,6 +203,8 @@ def _scaled(tokens: list[_Token], is_set_apart: bool) -> Measure | None:
     powers = {at: power for at in range(len(tokens)) if (power := _power_at(tokens, at))}
     if not powers:
         return None
+    if any(tokens[at].power for at in powers):  # the B of "N.B. $ thousands" is then no billion
+        powers = {at: power for at, power in powers.items() if len(tokens[at].word) > 1 or tokens[at].power}
     start = end = min(powers)
     while end + 1 in powers or (end + 2 in powers and tokens[end + 1].word in LEADS_TO_UNIT):
         end += 1  # "thousand million", "miles de millones"
@@ -260,7 +262,7 @@ def _unit_alone(tokens: list[_Token], is_set_apart: bool) -> Measure | None:
     for at, word in enumerate(words):
         is_percent = word in PERCENT_WORDS or words[at : at + 2] == ["per", "cent"]
         if is_percent and "0" not in words[max(at - 1, 0) : at] and "points" not in words:
-            is_edge = not at or at >= len(words) - 2 or words[at + 1] == "of"
+            is_edge = not at or at >= len(words) - 2 or "of" in words[at + 1 : at + 3]
             return Measure(unit="%", subject=" ".join(words[:at] + words[at + 1 :])) if is_edge else None
     led = next((at + 1 for at, word in enumerate(words) if word in ("in", "en", "em")), 0)
     own = [token for token in tokens[led:] if token.word not in FILLERS or token.currency]

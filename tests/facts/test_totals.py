@@ -40,7 +40,7 @@ def test_a_result_may_add_some_rows_and_take_off_others(document):
 )
 def test_a_total_that_does_not_add_up_is_a_doubt(document, last_rows, is_doubted):
     (table,) = document(f"Area | Ours | Theirs\nNorth | 412 | 377\nSouth | 95 | 88\n{last_rows}")
-    assert table.doubts == ["total: it is not the sum of the rows above it (row 5)"] * is_doubted
+    assert table.doubts == ["total: it is not the sum of its parts (row 5)"] * is_doubted
     assert len(totals(table)) == 2
 
 
