@@ -94,19 +94,21 @@ def _unit(
     """`own` is the unit that its labels give, and `scale` the statement that scales it."""
     if figure.form.currency:
         return _settled(figure.form.currency, layers)
-    if own and not (own.is_money and (figure.row.is_count or (scale and scale.is_money))):
+    is_count = kind in (SHARES, COUNT) or (
+        (figure.column.is_count or (figure.row.is_count and figure.column.kind != MONEY))
+        and not figure.sign.currency
+    )
+    if own and not (own.is_money and (is_count or (scale and scale.is_money))):
         return own.unit
     if scale and scale.unit and not scale.is_money:
         return scale.unit
-    if kind in (SHARES, COUNT) or (
-        (figure.column.is_count or own) and not figure.sign.currency and not (scale and scale.is_money)
-    ):
+    if is_count:
         return None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     if kind == RATIO and not figure.sign.currency:
         return "%" if stated and stated.unit == "%" and figure.size == SMALL else None
     currency = figure.sign.currency or (scale and scale.unit)
-    if not currency and scale and not kind and not figure.row.is_count:
+    if not currency and scale and not kind:
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return _settled(currency, layers)
