@@ -13,8 +13,7 @@ from tablemill.core.reading import Reading
 from tablemill.core.table import Facts, Paths, Role, Table, Values
 from tablemill.facts import add_facts
 from tablemill.labels import LabelModel
-from tablemill.labels.contents import column_axis, row_axis
-from tablemill.labels.naming import name_labels
+from tablemill.labels.naming import name_table
 from tablemill.structure import Correction, Layout, Structure, corrected_structure, find_structures, lay_out
 from tablemill.structure.cuts import Cutters, shipped_cutters
 from tablemill.structure.layout import slot_rows
@@ -49,7 +48,8 @@ def correct_table(table: Table, model: LabelModel, correction: Correction) -> Ta
             f"the correction does not fit a table of {grid.row_count} by {grid.column_count}"
         )
     layout = Layout(grid, spellings(grid.texts), slot_rows(grid), set(), 0, grid.row_count)
-    corrected = _table(layout, corrected_structure(layout, correction), table.values, model)
+    corrected = _table(layout, corrected_structure(layout, correction), table.values)
+    name_table(corrected, model.index)
     add_facts([corrected], Customs.of(Reading("")))
     return corrected
 
@@ -59,8 +59,9 @@ def _tables(
 ) -> list[Table]:
     customs = Customs.of(reading)
     values = read_values(list(map(_texts, layouts, structures)), customs)
-    tables = [_table(*parts, model) for parts in zip(layouts, structures, values, strict=True)]
+    tables = [_table(*parts) for parts in zip(layouts, structures, values, strict=True)]
     for table in tables:
+        name_table(table, model.index)
         _keep_declared_text(table, model)
     add_facts(tables, customs)
     return tables
@@ -93,14 +94,9 @@ def _title(layout: Layout, structure: Structure) -> str:
     return grid.caption or clipped(" ".join(titles)) or grid.heading
 
 
-def _table(layout: Layout, structure: Structure, values: Values, model: LabelModel) -> Table:
+def _table(layout: Layout, structure: Structure, values: Values) -> Table:
+    """Its facts and names are still to be added."""
     grid = layout.grid
-    naming = name_labels(
-        row_axis(structure.row_paths, structure.row_of_cell, structure.roles == _DATA),
-        column_axis(structure.column_paths, structure.column_of_cell, grid.texts),
-        model.index,
-        layout.width,
-    )
     notes = [
         f"{grid.marks[cell]} {grid.texts[cell]}".lstrip()
         for cell in (structure.roles == _NOTE).nonzero()[0].tolist()
@@ -108,13 +104,13 @@ def _table(layout: Layout, structure: Structure, values: Values, model: LabelMod
     return Table(
         grid=grid,
         roles=structure.roles,
-        row_paths=Paths(structure.row_paths, naming.rows, structure.row_of_cell),
-        column_paths=Paths(structure.column_paths, naming.columns, structure.column_of_cell),
+        row_paths=Paths(structure.row_paths, [], structure.row_of_cell),
+        column_paths=Paths(structure.column_paths, [], structure.column_of_cell),
         values=values,
         facts=Facts.none(len(grid)),
         title=_title(layout, structure),
         notes=clipped_lines(notes) + grid.notes,
-        table_type=naming.table_type,
-        unmatched=naming.unmatched,
-        disputes=naming.disputes,
+        table_type=None,
+        unmatched=[],
+        disputes=[],
     )

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tablemill.core.grid import Ints
-from tablemill.core.table import LabelPath
+from tablemill.core.table import LabelPath, Role, Table
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
+from tablemill.values.sums import find_sums
+from tablemill.values.total_words import hints_at_total
 
+MOST_ROWS_SUMMED = 400
 CELLS_THAT_TELL_A_COLUMN = 200
 SHARE_THAT_TELLS_A_COLUMN = 0.7
 
@@ -23,18 +24,33 @@ class Axis(NamedTuple):
     contents: Callable[[int], str]  # by path index; asked only of a table that may have a type
 
 
-def row_axis(paths: list[LabelPath], of_cell: Ints, is_data: NDArray[np.bool_]) -> Axis:
-    """A row holds "values" or "nothing"."""
-    filled = cache(lambda: set(of_cell[is_data].tolist()))
-    return Axis(paths, lambda path: "values" if path in filled() else "nothing")
+def row_axis(table: Table) -> Axis:
+    """A row holds "values", a "total" or "nothing"."""
+    held = cache(partial(_row_contents, table))
+    return Axis(table.row_paths.labels, lambda path: held().get(path, "nothing"))
 
 
-def column_axis(paths: list[LabelPath], of_cell: Ints, texts: Sequence[str]) -> Axis:
+def _row_contents(table: Table) -> dict[int, str]:
+    """The table's facts depend on its names, so its totals are not yet known."""
+    grid, paths = table.grid, table.row_paths
+    cells = np.flatnonzero(table.roles == Role.DATA)
+    held = dict.fromkeys(paths.of_cell[cells].tolist(), "values")
+    cells = cells[grid.rows[cells] < MOST_ROWS_SUMMED]
+    _, firsts, rows = np.unique(grid.rows[cells], return_index=True, return_inverse=True)
+    numbers = np.full((len(firsts), grid.column_count), np.nan)
+    numbers[rows, grid.columns[cells]] = table.values.numbers[cells]
+    of_row = paths.of_cell[cells[firsts]].tolist()
+    hints = np.array([hints_at_total("".join(paths.labels[path][-1:])) for path in of_row], bool)
+    sums = find_sums(numbers, hints) if hints.any() else []
+    return held | {of_row[found.total]: "total" for found in sums if found.holds}
+
+
+def column_axis(table: Table) -> Axis:
     def contents(path: int) -> str:
-        cells = np.flatnonzero(of_cell == path)[:CELLS_THAT_TELL_A_COLUMN]
-        return held_by([texts[cell] for cell in cells.tolist()])
+        cells = np.flatnonzero(table.column_paths.of_cell == path)[:CELLS_THAT_TELL_A_COLUMN]
+        return held_by([table.grid.texts[cell] for cell in cells.tolist()])
 
-    return Axis(paths, contents)
+    return Axis(table.column_paths.labels, contents)
 
 
 def held_by(texts: list[str]) -> str:

@@ -9,9 +9,10 @@ from math import sqrt
 
 from tablemill.core.table import LabelPath
 from tablemill.labels.label import LONGEST_LABEL, Label, split_path
-from tablemill.labels.meaning import Meanings, Name
+from tablemill.labels.meaning import Meanings
 from tablemill.labels.outlines import Outline, Outlines
 from tablemill.labels.phrases import phrase
+from tablemill.labels.rules import Name
 from tablemill.labels.similarity import FIRM, Wording, content_words, core_of, similarity, wording
 from tablemill.labels.wording import spelling_key, words_of
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import sqrt
 from typing import NamedTuple
@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.labels.label import Label, split_path
-from tablemill.labels.lexicon import RELATED, SAME, SYNONYM, Vector, Vocabulary, cosines, look_up
-from tablemill.labels.phrases import FULL_WEIGHT, Phrase, figures_differ, inverted, opposed, phrase
+from tablemill.labels.lexicon import SAME, SYNONYM, Vector, Vocabulary, cosines, look_up
+from tablemill.labels.phrases import FULL_WEIGHT, Phrase, phrase
+from tablemill.labels.rules import Name, Rules
 from tablemill.values.total_words import says_total
 
 NAMES_TRIED, VARIANTS_TRIED = 3, 4  # for each label, the nearest few
 LEAST_NEARNESS = 0.3  # below it, no label of the training data was right
-SHARE_OF_A_PARENT = 0.5  # of a path variant's parent, that a label or its own parent must say
 
 
 class Cues(NamedTuple):
@@ -47,6 +47,7 @@ class Cues(NamedTuple):
     adds_other: float
     adds_total: float
     lacks_total: float
+    name_says_total: float
     label_terms: float
     variant_terms: float
     variants: float
@@ -59,44 +60,6 @@ class _Variant(NamedTuple):
     parent: tuple[str, ...]  # the stems of a path's last parent
     places: list[int]  # of its terms, in the vocabulary
     weights: list[int]
-
-
-class Name:
-    """What the spellings of one name have in common."""
-
-    def __init__(self, label: Label) -> None:
-        self.phrases = [phrase(text) for text in label.spellings]
-        self.given = self.phrases[: len(label.variants)] or self.phrases
-        self.terms = {(term.stem, term.is_negated) for held in self.phrases for term in held.terms}
-        self.stems = {stem for stem, _ in self.terms}
-        self.subjects = {held.subject for held in self.phrases}
-        self.main_stems = {t.stem for held in self.phrases for t in held.terms if t.weight > FULL_WEIGHT / 3}
-        self.main_stems.update(*(held.qualifiers for held in self.phrases))
-        self.is_row = label.direction == "row"
-        counts = Counter(term._replace(weight=0) for held in self.given for term in held.terms)
-        self.usual = {term: share for term, n in counts.items() if (share := n / len(self.given)) >= 0.5}
-        self.qualifiers = frozenset.intersection(*(held.qualifiers for held in self.given))
-        self.share_of_totals = sum(says_total(split_path(text)[-1]) for text in label.spellings) / len(
-            self.phrases
-        )
-
-    def has_an_opposite_in(self, label: Phrase) -> bool:
-        return any(
-            (stem, not is_negated) in self.terms or not look_up(stem).opposites.isdisjoint(self.stems)
-            for stem, _, is_negated in label.terms
-            if (stem, is_negated) not in self.terms
-        )
-
-    def contradicts(self, label: Phrase) -> bool:
-        return (
-            any(
-                opposed(label, term, self.stems) and (term.stem, not term.is_negated) not in self.terms
-                for term in self.usual
-            )
-            or (label.is_negative and not any(is_negated for _, is_negated in self.terms))
-            or any(inverted(label, held) for held in self.phrases)
-            or (bool(label.figures) and all(figures_differ(label, held) for held in self.given))
-        )
 
 
 class Meanings:
@@ -141,7 +104,9 @@ class Meanings:
     def _likenesses(self, held: Phrase) -> Vector:
         return np.array([self._vocabulary.likeness(stem).scores for stem in held.stems])
 
-    def _candidates(self, text: str, parent: str, barred: frozenset[int]) -> list[tuple[int, Cues]]:
+    def _candidates(
+        self, text: str, parent: str, holds_figures: bool, barred: frozenset[int]
+    ) -> list[tuple[int, Cues]]:
         """The nearest names that nothing rules out, by their numbers."""
         label, section = phrase(text), phrase(parent)
         if not label.terms or not self._variants:
@@ -164,6 +129,7 @@ class Meanings:
             nearness[np.isin(self._owners, list(barred))] = 0
         table = np.stack([nearness, near, near_placed, explained, covered, covered_placed], axis=1)
 
+        rules = Rules(label, section, holds_figures, self._vocabulary)
         found: dict[int, Cues] = {}
         tries: Counter[int] = Counter()
         for number in np.argsort(-nearness, kind="stable")[: NAMES_TRIED * VARIANTS_TRIED].tolist():
@@ -173,43 +139,10 @@ class Meanings:
             tries[variant.name] += 1
             if variant.name in found or tries[variant.name] > VARIANTS_TRIED:
                 continue
-            if not self._is_ruled_out(label, section, variant, placed):
+            if not rules.rule_out(self._names[variant.name], variant.phrase, variant.parent):
                 details = self._details(text, section, number, likenesses, placed)
                 found[variant.name] = Cues(*table[number].tolist(), *details)
         return list(found.items())
-
-    def _is_ruled_out(self, label: Phrase, section: Phrase, variant: _Variant, placed: Vector) -> bool:
-        """The rules that overrule the scorer. `placed` is how well label or section says each word."""
-        name, places = self._names[variant.name], self._vocabulary.places
-
-        def said(stem: str) -> float:
-            return placed[places[stem]] if stem in places else 0
-
-        return (
-            figures_differ(label, variant.phrase)
-            or name.contradicts(label)
-            or any(opposed(label, term, variant.phrase.stems) for term in variant.phrase.terms)
-            or any(term.stem not in label.stems and opposed(section, term, name.stems) for term in name.usual)
-            or any(self._likeness(stem, name.main_stems) < SYNONYM for stem in label.qualifiers)
-            or any(said(stem) < SYNONYM for stem in name.qualifiers)
-            or sum(map(said, variant.parent)) < SHARE_OF_A_PARENT * SAME * len(variant.parent)
-            or self._is_another_thing(label, variant.phrase, name)
-        )
-
-    def _is_another_thing(self, label: Phrase, variant: Phrase, name: Name) -> bool:
-        modifiers = label.stems[: label.stems.index(label.subject)]
-        if self._likeness(label.subject, name.stems) < RELATED:  # "Passenger revenue" is about revenue
-            return any(self._likeness(stem, name.subjects) >= SYNONYM for stem in modifiers)
-        # Rows list the kinds of a thing: "Cocoa beans" are not "Beans", nor "Equatorial Guinea" "Guinea".
-        return (
-            name.is_row
-            and len(variant.terms) == 1
-            and any(stem != "total" and self._likeness(stem, name.stems) < RELATED for stem in modifiers)
-        )
-
-    def _likeness(self, stem: str, others: Iterable[str]) -> float:
-        scores, places = self._vocabulary.likeness(stem).scores, self._vocabulary.places
-        return max((scores[places[other]] for other in others if other in places), default=0)
 
     def _details(
         self, text: str, section: Phrase, number: int, likenesses: Vector, placed: Vector
@@ -249,6 +182,7 @@ class Meanings:
             "other" in label.stems and "other" not in name.stems,
             says_total(text) and not name.share_of_totals,
             0 if says_total(text) else name.share_of_totals,
+            name.share_of_totals,
             len(label.terms),
             len(variant.places),
             len(name.given),

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tablemill.core.table import Dispute, LabelPath
-from tablemill.labels.contents import Axis
+from tablemill.core.table import Dispute, LabelPath, Table
+from tablemill.labels.contents import Axis, column_axis, row_axis
 from tablemill.labels.index import Index, Match, Names
 from tablemill.labels.label import Label
 from tablemill.labels.scorer import Entry, match_by_meaning
@@ -22,15 +21,6 @@ SHARE_OF_THE_TABLE, FEWEST_NAMES_OF_A_PART = 0.75, 4
 MANY_NAMES = 10  # with so many, the first share of the table's labels will do, however large the type
 VOUCHED_FOR = 2  # matches by meaning that count towards the type, for each match by spelling
 ROWS_THAT_TELL_THE_TYPE = 200
-
-
-@dataclass(slots=True)
-class Naming:
-    table_type: str | None
-    rows: list[LabelPath]
-    columns: list[LabelPath]
-    unmatched: list[tuple[str, str]] = field(default_factory=list)  # axis and label
-    disputes: list[Dispute] = field(default_factory=list)
 
 
 class _Fit(NamedTuple):
@@ -48,22 +38,24 @@ class _Claim(NamedTuple):
     match: Match
 
 
-def name_labels(rows: Axis, columns: Axis, index: Index, width: int) -> Naming:
-    """After the empty path, `columns` has `width` paths for each of the table's heads."""
-    axes = {"row": rows, "column": columns}
-    named = {direction: _any_table_names(direction, axis.paths, index) for direction, axis in axes.items()}
-    table_type, fits = _best_type(axes, index, width) if index.table_types else (None, {})
-    unmatched = []
+def name_table(table: Table, index: Index) -> None:
+    """Sets its type, its canonical paths, and what was unmatched or disputed."""
+    paths = {"row": table.row_paths, "column": table.column_paths}
+    for direction, held in paths.items():
+        held.canonical = _any_table_names(direction, held.labels, index)
+    if not index.table_types:
+        return
+    axes = {"row": row_axis(table), "column": column_axis(table)}
+    table.table_type, fits = _best_type(axes, index, table.grid.column_count)
     for direction, fit in fits.items():
-        paths, contents = axes[direction]
-        named[direction] = _prefer(fit.named, named[direction])
-        unmatched += [
+        held = paths[direction]
+        held.canonical = _prefer(fit.named, held.canonical)
+        table.disputes += fit.disputes
+        table.unmatched += dict.fromkeys(
             (direction, path[-1])
-            for place, (path, names) in enumerate(zip(paths, named[direction], strict=True))
-            if path and not names[-1] and (direction == "row" or contents(place) != "nothing")
-        ]
-    disputes = [dispute for fit in fits.values() for dispute in fit.disputes]
-    return Naming(table_type, named["row"], named["column"], list(dict.fromkeys(unmatched)), disputes)
+            for place, (path, names) in enumerate(zip(held.labels, held.canonical, strict=True))
+            if path and not names[-1] and (direction == "row" or axes[direction].contents(place) != "nothing")
+        )
 
 
 def _any_table_names(direction: str, paths: list[LabelPath], index: Index) -> list[LabelPath]:
@@ -199,7 +191,7 @@ def _best_scores(matches: list[Match]) -> dict[Label, float]:
 
 
 def column_entries(columns: Axis, names: Names, width: int) -> dict[int, Entry]:
-    """By path index. Columns compete with those under the same heading of the same head."""
+    """By path index. After the empty path, each of the table's heads has `width` paths."""
     entries = {}
     for place, path in enumerate(columns.paths):
         if path:

@@ -18,13 +18,14 @@ LEADING_WORDS = 5
 MOST_TERMS = 24
 
 _CLAUSES = re.compile(r"([()\[\]]|[,;:](?!\d)|\s-|-\s|[–—>])")
+_COUNT_OF = re.compile(r"\b(?:number|no\.?) of (?=\w)", re.I)  # says no more than the figures do
 _LEAVES_OUT = re.compile(r"(?<=\w) (?:less|net of)\b|^\s+(?:less|net of)\b", re.I)
 _ENDS_THE_SUBJECT = frozenset(
     "of in for on at by per from to with before after including excluding without".split()
 )
 # A participle, a currency or a word such as "name" leaves the subject as it was: "Owner name", "Votes cast".
 _TRAILS_A_SUBJECT = re.compile(
-    r"\w+ed|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur"
+    r"\w+ed|\w{4,}ly|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur"
 )
 # What stands on either side of these cannot change places: debt to equity, staff per student.
 _RELATES = re.compile(
@@ -104,7 +105,7 @@ def _stem(word: str) -> str:
 def _words(label: str) -> Iterator[_Word]:
     """All but the fillers and negations."""
     is_aside, is_in_subject, has_begun, clause = False, True, False, 0
-    for part in _CLAUSES.split(without_item_number(label)):
+    for part in _CLAUSES.split(_COUNT_OF.sub("", without_item_number(label))):
         if _CLAUSES.fullmatch(part):
             is_aside = part in "([" or (is_aside and part not in ")]")
             clause += has_begun and part not in "()[]"
@@ -139,12 +140,16 @@ def opposed(label: Phrase, term: Term, other_stems: Container[str]) -> bool:
 
 def inverted(one: Phrase, other: Phrase) -> bool:
     """As "Equity to debt" is of "Debt to equity", and "Per capita income" is not of "Income per capita"."""
+    if len(one.stems) == 2 and one.stems == other.stems[::-1] and one.subject != other.subject:
+        return True  # "Tax income" and "Income tax"
     for first, second in ((one, other), (other, one)):
         for before, link, after in first.relations:
-            if {before, after} <= set(second.stems) and after not in look_up(before).opposites:
-                is_moved_whole = link == "per" and not second.relations and second.stems[0] == after
-                if second.stems.index(after) < second.stems.index(before) and not is_moved_whole:
-                    return True
+            if not {before, after} <= set(second.stems) or after in look_up(before).opposites:
+                continue
+            is_kept = any(last == after for _, _, last in second.relations)
+            is_moved_whole = link == "per" and not second.relations and second.stems[0] == after
+            if second.stems.index(after) < second.stems.index(before) and not (is_kept or is_moved_whole):
+                return True
     return False
 
 

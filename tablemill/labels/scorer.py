@@ -22,6 +22,8 @@ LEAST_CHANCE = 0.55
 MOST_OPEN_LABELS = 400  # of one table; a longer list holds records, and only spelling names the rest
 SAME_TEXT_MARGIN = 0.1  # the same words elsewhere share a name if they are nearly as likely to mean it
 
+_FIGURES = ("values", "total", "decimal", "integer")
+
 
 class Entry(NamedTuple):
     """A label in its place in a table."""
@@ -42,7 +44,8 @@ class Setting(NamedTuple):
     is_column: float
     holds_figures: float
     values_agree: float  # 1, 0 if unknown, or -1
-    is_unexpected_total: float
+    is_total: float
+    total_agrees: float  # how often the name's spellings say "total"; negative if this is none
     is_section: float
     in_order: (
         float  # between the names of its neighbours: 1, 0 if the model's order is not the table's, or -1
@@ -97,6 +100,7 @@ def weigh(
         place: names.meanings.candidates(
             entries[place].text,
             "".join(entries[place].parents[-1:])[:LONGEST_LABEL],
+            entries[place].holds in _FIGURES,
             barred[place] if barred else frozenset(),
         )
         for place in open_places[:MOST_OPEN_LABELS]
@@ -122,7 +126,8 @@ def weigh(
                 label.axis == "column",
                 entry.holds == "decimal",
                 label.suits(entry.holds),
-                entry.holds == "total" and cues.adds_total,
+                entry.holds == "total",
+                cues.name_says_total * (1 if entry.holds == "total" else -1),
                 entry.holds == "nothing" and label.axis != "section",
                 *order.fit(place, name),
             )

@@ -25,10 +25,10 @@ WEIGHTS = {"invented": 0.5, "peers": 0.4}  # each invented pair is drawn many ti
 # The way in which a feature may move the score, which keeps the trees sensible in unfamiliar fields.
 RAISING = """nearness cosine cosine_in_section label_covered variant_covered variant_covered_in_section
     label_covered_by_name subject_covered variant_subject_covered first_word_covered lead_over_names
-    lead_in_section section_covered_by_name lead_over_labels values_agree in_order is_only_gap"""
+    lead_in_section section_covered_by_name lead_over_labels values_agree total_agrees in_order is_only_gap"""
 LOWERING = """worst_added added_of_another_name added_negation worst_missing swaps_a_peer has_an_opposite
     section_has_an_opposite swaps_a_word adds_a_conjunct drops_a_conjunct adds_other adds_total
-    lacks_total nearest_other_name nearest_taken_name is_unexpected_total is_section
+    lacks_total nearest_other_name nearest_taken_name is_section
     holds_figures"""
 
 Example = tuple[Task, list[float], bool]

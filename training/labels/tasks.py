@@ -11,8 +11,8 @@ from random import Random
 from typing import NamedTuple
 
 import tablemill
-from tablemill.core.table import Role, Table
-from tablemill.labels.contents import Axis, column_axis, row_axis
+from tablemill.core.table import Table
+from tablemill.labels.contents import column_axis, row_axis
 from tablemill.labels.definitions import read_definitions
 from tablemill.labels.index import Names
 from tablemill.labels.label import PATH_SIGN, Label, split_path
@@ -20,6 +20,7 @@ from tablemill.labels.learn import learn_from
 from tablemill.labels.naming import column_entries, row_entries
 from tablemill.labels.scorer import Entry
 from tablemill.labels.wording import spelling_key
+from tablemill.values.total_words import says_total
 
 FIELDS = Path(__file__).with_name("fields.txt")
 DRAWS_OF_A_FIELD, DRAWS_OF_A_TABLE = 24, 3
@@ -67,11 +68,15 @@ def _drawn(
     if random.random() < 0.5:
         random.shuffle(labels)
     entries = [
-        Entry(path[-1], path[:-1], _HOLDS[sign] if axis == "column" else "values", None)
+        Entry(path[-1], path[:-1], _HOLDS[sign] if axis == "column" else _row_holds(text), None)
         for text, sign, _ in rows
         for path in [split_path(text)]
     ]
     return Names(labels), entries, {place: name for place, (_, _, name) in enumerate(rows)}
+
+
+def _row_holds(text: str) -> str:
+    return "total" if says_total(split_path(text)[-1]) else "values"
 
 
 def peers(folder: Path, random: Random) -> Iterator[Task]:
@@ -92,8 +97,11 @@ def _peers(publisher: str, axis: str, texts: list[str], random: Random) -> Task:
     """Some are only in the definitions, and as many others only in the table."""
     apart = random.sample(texts, 2 * max(1, len(texts) // 5))
     labels = [Label("t", axis, text, [text]) for text in texts if text not in apart[::2]]
-    holds = "values" if axis == "row" else "decimal"
-    entries = [Entry(text, (), holds, None) for text in texts if text not in apart[1::2]]
+    entries = [
+        Entry(text, (), _row_holds(text) if axis == "row" else "decimal", None)
+        for text in texts
+        if text not in apart[1::2]
+    ]
     truth = {place: "" for place, entry in enumerate(entries) if entry.text in apart}
     if random.random() < 0.5:
         random.shuffle(labels)
@@ -146,10 +154,6 @@ def _defined_by(tables: Iterable[_Marked], random: Random) -> list[Label]:
     return [Label(table.table_type, table.axis, name, list(variants[name])) for name in names]
 
 
-def _rows(table: Table) -> Axis:
-    return row_axis(table.row_paths.labels, table.row_paths.of_cell, table.roles == Role.DATA)
-
-
 def _marked_rows(publisher: str, gold: list[dict], tables: list[Table]) -> Iterator[_Marked]:
     """A marked row is found again by its label and first figure."""
     marks = {(spelling_key(row["label"]), row["digits"]): row for row in gold}
@@ -160,7 +164,7 @@ def _marked_rows(publisher: str, gold: list[dict], tables: list[Table]) -> Itera
             row = marks.get((spelling_key(cell.row_labels[-1]), re.sub(r"[^\d.]", "", cell.text)))
             if row and not row["open"]:
                 found[row["table_type"]].setdefault(cell.row_labels, row["canonical"] or "")
-        entries = row_entries(_rows(table))
+        entries = row_entries(row_axis(table))
         paths = [(*entry.parents, entry.text) for entry in entries]
         for table_type, names in found.items():
             truth = {place: names[path] for place, path in enumerate(paths) if path in names}
@@ -174,7 +178,7 @@ def _marked_columns(
 ) -> Iterator[_Marked]:
     marks = {spelling_key(column["header"]): column["column"] or "" for column in gold if column["filled"]}
     for table in tables[:1]:
-        columns = column_axis(table.column_paths.labels, table.column_paths.of_cell, table.grid.texts)
+        columns = column_axis(table)
         entries = list(column_entries(columns, names, table.grid.column_count).values())
         keys = [spelling_key(entry.text) for entry in entries]
         truth = {place: marks[key] for place, key in enumerate(keys) if key in marks}
