@@ -17,9 +17,9 @@ from tablemill.structure.layout import Layout
 from tablemill.structure.learned_heads import learned_head
 from tablemill.structure.obvious_cuts import (
     body_sample,
+    completed_head,
     first_column_suffices,
     marked_head,
-    numbers_columns,
     with_grouped_columns,
 )
 from tablemill.structure.samples import Floats
@@ -49,7 +49,7 @@ def find_cuts(layouts: Sequence[Layout], model: LabelModel, cutters: Cutters) ->
     for layout, rows in zip(layouts, known, strict=True):
         layout.top = rows.start
     heads = [
-        _with_numbering(layout, max(head, len(rows)))
+        completed_head(layout, max(head, len(rows)))
         for layout, head, rows in zip(layouts, _heads(layouts, model, cutters.head), known, strict=True)
     ]
     stubs = _stubs(layouts, heads, model, cutters.stub)
@@ -91,10 +91,6 @@ def _weighed_head(layout: Layout, scores: list[float], model: LabelModel) -> int
     while last >= layout.top and layout.width > 1 and layout.only_cell(last) == layout.slots[last][0]:
         last -= 1  # a lone cell at the left names the rows below, however it is marked
     return last + 1 - layout.top
-
-
-def _with_numbering(layout: Layout, head: int) -> int:
-    return head + 1 if head and numbers_columns(layout, layout.top + head) else head
 
 
 def _weighed_stub(layout: Layout, head: int, scores: list[float], model: LabelModel) -> int:

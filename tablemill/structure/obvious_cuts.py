@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.features import MOST_HEAD_ROWS, SAMPLE_ROWS
 from tablemill.structure.layout import Layout
-from tablemill.values.spelling import WORDS
+from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, is_year
 
 _MARKED = HEADING | HEADS_COLUMN
 _COLUMN_KEY = re.compile(r"(?:col(?:umn|\.)? ?)?[(\[]?(\d\d?|[a-z])[)\]]?(?: ?\(?=.{3,20})?", re.I)
@@ -37,6 +37,56 @@ def marked_head(layout: Layout) -> int | None:
     opens_body = lead >= 0 and lead != slots[row - 1][0] and marked in ([], [lead])
     is_flat = -1 not in headings and len(set(headings)) == len(headings)
     return row - layout.top if opens_body and is_flat else None
+
+
+def completed_head(layout: Layout, head: int) -> int:
+    """The head that the trees chose, with any row after it that can only be a part of it."""
+    if not head:
+        return int(_is_bold_over_other_kinds(layout))
+    while head < MOST_HEAD_ROWS and _divides_heading(layout, layout.top + head):
+        head += 1
+    return head + (numbers_columns(layout, layout.top + head) or _is_unit_line(layout, layout.top + head))
+
+
+def _is_unit_line(layout: Layout, row: int) -> bool:
+    """A label, and beside it words in brackets over all the other columns: "Debts | (in millions)"."""
+    slots = layout.slots[row]
+    if row + 1 >= layout.bottom or len(slots) < 3 or not 0 <= slots[0] < slots[1] == slots[-1]:
+        return False
+    return layout.grid.texts[slots[1]][0] == "(" and layout.spellings[slots[1]].kind == WORDS
+
+
+def _is_bold_over_other_kinds(layout: Layout) -> bool:
+    """As "3 months" and "6 months" over ticks are, though they read as figures."""
+    styles, spellings = layout.grid.styles.data, layout.spellings
+    first = layout.cells_in(layout.top)
+    if len(first) < 3 or not all(styles[cell] & BOLD for cell in first):
+        return False
+    body = [cell for row in body_sample(layout, layout.top + 1) for cell in row[1:] if cell >= 0]
+    kinds = {spellings[cell].kind for cell in first[1:]}
+    return bool(body) and not any(styles[cell] & BOLD or spellings[cell].kind in kinds for cell in body)
+
+
+def _divides_heading(layout: Layout, row: int) -> bool:
+    """Whether a row's dates, years or words tell apart the columns of figures under a merged heading."""
+    above, own = layout.slots[row - 1], layout.slots[row]
+    merged = [
+        column for column in range(2, len(above)) if 0 <= above[column] == above[column - 1] != above[0]
+    ]
+    pairs = [(own[column - 1], own[column]) for column in merged]
+    if not pairs or any(min(pair) < 0 or pair[0] == pair[1] for pair in pairs):
+        return False
+    texts, spellings = layout.grid.texts, layout.spellings
+
+    def is_figure(cell: int) -> bool:
+        return spellings[cell].kind == NUMBER and not is_year(texts[cell])
+
+    names = [cell for pair in pairs for cell in pair]
+    if not all(spellings[cell].kind in (WORDS, DATE) or is_year(texts[cell]) for cell in names):
+        return False
+    cells = [line[column] for line in body_sample(layout, row + 1) for column in merged]
+    below = [is_figure(cell) for cell in cells if cell >= 0 and spellings[cell].kind != FILLER]
+    return 2 * sum(below) > len(below) and all(texts[left] != texts[right] for left, right in pairs)
 
 
 def numbers_columns(layout: Layout, row: int) -> bool:

@@ -18,7 +18,7 @@ from tablemill.structure.depth import (
 )
 from tablemill.structure.layout import Layout
 from tablemill.structure.sections import find_sections, rank
-from tablemill.structure.totals import MOST_ROWS_ADDED, mark_totals, may_head_rows
+from tablemill.structure.totals import MOST_ROWS_ADDED, is_total_of, mark_totals, may_head_rows
 from tablemill.values.spelling import WORDS
 
 MOST_LEVELS = 12  # of one path; a staircase of indents would otherwise grow with the square of the rows
@@ -165,7 +165,7 @@ def _place(node: Node, stack: list[Node]) -> None:
         node.path = (*parent.path, node.text)
         if parent.child_indent is None:
             parent.child_indent = node.indent
-    if node.closes_section and stack and stack[-1].line.is_section:
+    if node.closes_section and stack and is_total_of(node, stack[-1]):
         stack[-1].rank = -1  # only an indent can keep later rows in it
     if len(stack) < MOST_LEVELS - 1:
         stack.append(node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby, pairwise
 from math import nan
 
@@ -20,6 +21,8 @@ MOST_COLUMNS_ADDED = 6  # more digits than these would prove nothing more
 ROUNDING = 2.01  # last digits, by which its parts may miss a total at a first look
 SMALLEST_PARENT = 100  # last digits; smaller figures add up by chance
 SHARE_OF_COLUMNS = 0.6  # in which a sum must hold, where only the look of its row suggests it
+
+_STEM = re.compile(r"\b[^\W\d]{4}")
 
 
 def mark_totals(leads: list[Node], layout: Layout, is_flat: bool) -> None:
@@ -65,7 +68,8 @@ def _detach_closing_total(leads: list[Node], layout: Layout) -> None:
         ends = [node for node, after in pairwise(leads) if after.line.is_section and node.line.has_values]
         if not says_total(last.text) or not (ends or says_only_total(last.text)):
             return
-        if any(says_total(node.text) for node in ends) and not says_total(leads[-2].text):
+        is_habit = any(says_total(node.text) for node in ends) and not says_total(leads[-2].text)
+        if is_habit or any(node.text == last.text for node in ends):
             return
     last.rank, last.indent = UNDER_BANNERS, min(node.indent for node in leads)
 
@@ -182,6 +186,14 @@ def _mark_section_ends(leads: list[Node]) -> None:
             node.closes_section = node.totals_from == rows[0].line.row
             if node.closes_section or (node.totals_from is None and says_total(node.text)):
                 break
+
+
+def is_total_of(total: Node, section: Node) -> bool:
+    """By their words. "Total revenue" ends "Revenues", but not "First half 2031", which has more to tell."""
+    if not section.line.is_section or any(map(str.isdigit, section.text)):
+        return False
+    stems = [set(_STEM.findall(node.text.lower())) for node in (total, section)]
+    return says_only_total(total.text) or not stems[0].isdisjoint(stems[1])
 
 
 def _bold_closes(valued: list[Node], heading: list[Sum]) -> bool:

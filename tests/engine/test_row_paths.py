@@ -74,6 +74,12 @@ def drawn(rows):
             "Fuel; Fuel > Coal; Fuel > All other; Wind",
             id="a remainder is no result",
         ),
+        pytest.param(
+            "*First half; Goods=4117; Hire=3314; Total sales=7431; Staff=52; *Second half; Goods=9",
+            "First half > Goods; First half > Hire; First half > Total sales; First half > Staff; "
+            "Second half > Goods",
+            id="a total of something else does not end it",
+        ),
         pytest.param("Ash=41; Elm=38; *Total=95; Oak=12", "Ash; Elm; Total; Oak", id="a total by its word"),
         pytest.param(
             "*All; Sales=95; *Other; Tax=7; Boats; Sales=41; Rent=3",
@@ -139,6 +145,24 @@ def test_merges_that_a_csv_has_lost_still_label_their_cells():
     )
     last = list(table.cells())[-1]
     assert (last.row_labels, last.column_labels) == (("percent", "Heron"), ("Season", "Winter", "Vans"))
+
+
+@pytest.mark.parametrize("periods", [("2031", "2030"), ("March 2, 2031", "March 3, 2030")])
+def test_periods_under_a_merged_heading_are_in_the_head(data_of, periods):
+    top = "| *{1x2}Years ended\n(In millions) | *" + " | *".join(periods)
+    cells = data_of(f"{top}\n*Assets | |\n*Cash | *$2,257 | *$2,274\nStock | 9,573 | 12,159")
+    assert list(cells) == ["$2,257", "$2,274", "9,573", "12,159"]
+    assert cells["12,159"].column_labels == ("Years ended", periods[1])
+
+
+def test_a_unit_line_beside_a_label_is_no_value(data_of):
+    cells = data_of("| #2031 | #2030\n*Debts: | {1x2}(In millions)\nTax | 3,081 | 2,188\nRent | 351 | 886")
+    assert list(cells) == ["3,081", "2,188", "351", "886"]
+
+
+def test_a_bold_row_of_figures_heads_a_chart_of_ticks(data_of):
+    cells = data_of("*Job | *3 months | *6 months\nWipe | • | •\nDrain | | •\nOil | | ✓")
+    assert cells["✓"].column_labels == ("6 months",)
 
 
 def test_a_merged_label_groups_the_names_beside_it():
