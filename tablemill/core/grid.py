@@ -89,6 +89,8 @@ class Grid:
     heading: str = ""  # the nearest heading, which is the title when there is no caption or title row
     # The headings above it, outermost first, then the sentence or unit line that leads into it.
     context: list[str] = field(default_factory=list)
+    # Any lines above it on its page that hold a year, nearest first. They settle dates that have none.
+    dated_lines: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # from outside the grid
     doubts: list[Reason] = field(default_factory=list)  # those that belong to no cell
     confidence: float = 1.0

@@ -15,17 +15,22 @@ from tablemill.facts.timing import periods
 from tablemill.facts.totals import find_totals
 from tablemill.values.conventions import Customs
 
+# A report that states the scale of so many of its tables may state that of the others on a page far away.
+SHARE_THAT_DOUBTS_ALL = 0.5
+SHARE_THAT_DOUBTS_MONEY = 0.34
+
 
 def add_facts(tables: Sequence[Table], customs: Customs) -> None:
     """Fills the `facts` of one document's tables, and adds the doubts that their sums raise."""
     complete_dates(tables, customs)
     read = [Scales(figures) for table in tables if (figures := Figures.of(table))]
-    # A report that states the scale of most tables may state that of the others on a page far away.
-    mostly_scaled = 2 * sum(scales.has_own_line for scales in read) > len(read)
+    share_scaled = sum(scales.has_own_line for scales in read) / max(len(read), 1)
     for scales in read:
         figures, table = scales.figures, scales.figures.table
         is_total, is_summed = find_totals(figures)
-        values, units, unit_of = scales.resolve(is_summed, mostly_scaled and not scales.has_scale)
+        is_money = any(form.currency for form in table.values.forms)
+        expects_scale = share_scaled > (SHARE_THAT_DOUBTS_MONEY if is_money else SHARE_THAT_DOUBTS_ALL)
+        values, units, unit_of = scales.resolve(is_summed, expects_scale and not scales.has_scale)
         of_cell = np.zeros(len(table.grid), np.int32)
         table.facts.values[figures.cells], of_cell[figures.cells] = values, unit_of
         table.facts = Facts(table.facts.values, Coded(units, of_cell), periods(figures), is_total)

@@ -134,6 +134,9 @@ def _kind(figure: Figure, whole: Whole) -> str | None:
         row if not column.kind or (column.kind in (MONEY, MAYBE_SHARES) and row.kind == PER_UNIT) else column
     )
     kind = labels.kind
+    if kind == MAYBE_SHARES and labels is column and whole.currency:
+        # Where columns of money print their sign, the sign tells "Treasury shares" from "Common shares".
+        return None if form.currency or figure.sign.currency else SHARES
     if kind in (SHARES, MAYBE_SHARES, COUNT) and (
         form.currency or (labels is row and figure.sign.currency and kind == MAYBE_SHARES)
     ):
@@ -163,7 +166,7 @@ def _power(
         general = next((m for m in scales if m.power and _is_general(m, whole)), None)
         if general:
             has_rule = any(SHARES in quantities.kinds_meant(m.subject) for m in scales if m is not general)
-            if kind == MAYBE_SHARES and has_rule and not figure.is_summed:
+            if kind == MAYBE_SHARES and has_rule and (figure.column.kind or not figure.is_summed):
                 return UNSURE, None
             return _under(general, figure, kind, own, layer, whole, depth < near), general
         is_passed_over |= not any(SHARES in quantities.kinds_meant(m.subject) for m in scales)

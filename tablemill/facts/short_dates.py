@@ -100,7 +100,7 @@ def _stated_span(table: Table, tables: Sequence[Table]) -> Span | None:
 def _lines(table: Table, tables: Sequence[Table]) -> Iterator[str]:
     at = tables.index(table)
     for each in reversed(tables[max(at - MOST_TABLES_BACK, 0) : at + 1]):
-        yield from (each.title, *reversed(each.context))
+        yield from (each.title, *reversed(each.context), *each.grid.dated_lines)
         if each is not table:
             yield from each.grid.texts[:CELLS_THAT_MAY_STATE_THE_PERIOD]
 

@@ -23,6 +23,7 @@ from tablemill.facts.units import UNSURE, Measure, Statement, statement_in
 
 Layers = tuple[tuple[Measure, ...], ...]  # the nearest first
 
+_MARK = re.compile(r"\(\w\)")
 _SPEAKS_OF_ALL = re.compile(r"\b(?:in|en|em|of|de) \w", re.I)
 _NOTE_ON_ALL = re.compile(
     r"\W*(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|dollars|data)\b", re.I
@@ -104,8 +105,8 @@ def _is_said_of_all(figures: Figures, cell: int, columns: range) -> bool:
     """A lone "(in millions)" may be set over only some of the columns that it means."""
     table, grid = figures.table, figures.table.grid
     first, last = figures.columns.min(), figures.columns.max()
-    beside = ((grid.rows == grid.rows[cell]) & (grid.columns >= first)).sum()
-    if beside > 1:
+    line = ((grid.rows == grid.rows[cell]) & (grid.columns >= first)).nonzero()[0].tolist()
+    if any(not _MARK.fullmatch(grid.texts[each]) for each in line if each != cell):
         return False
     text = grid.texts[cell]
     is_central = abs(columns.start + columns.stop - 1 - first - last) <= 1 + (last - first) // 3

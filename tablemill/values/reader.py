@@ -33,7 +33,7 @@ def read_values(tables: Sequence[Texts], customs: Customs) -> list[Values]:
             vote_on_marks(column, marks)
             vote_on_orders(column, orders)
         if own:
-            vote_in_prose([table.title, *table.grid.context], index, orders)
+            vote_in_prose([table.title, *table.grid.context, *table.grid.dated_lines], index, orders)
     return [_values(table, own, marks, orders, customs) for table, own in zip(tables, columns, strict=True)]
 
 

@@ -30,6 +30,7 @@ MAX_CONTEXT_LINES = 16
 MAX_HEADING_WORDS = 16
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!])\s+(?=[A-Z])")
+_DATED = re.compile(r"\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d\d")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
 
@@ -48,6 +49,7 @@ class Surroundings(NamedTuple):
     context: tuple[str, ...] = ()
     lines_above: int = 0  # of other text, between the table and the page's margin
     lines_below: int = 0
+    dated_lines: tuple[str, ...] = ()
 
 
 def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, page: Floats) -> Surroundings:
@@ -74,6 +76,7 @@ def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, pag
         _context(own[len(caption) :], not caption),
         sum(not line.in_margin for line in above[len(caption) :]),
         sum(not line.in_margin for line in below[len(trailing) + sum(map(len, notes)) :]),
+        tuple(line.text for line in above if _DATED.search(line.text)),
     )
 
 
@@ -221,7 +224,8 @@ def _context(lines: list[Line], wants_lead: bool) -> tuple[str, ...]:
         elif in_titles and close and _BRACKETED.fullmatch(text):
             found.append(text)
         else:
-            if index == 0 and close and wants_lead and not (line.in_margin and len(text.split()) < 2):
+            leads = index == 0 or (index == 1 and in_titles and text.endswith(":"))  # past a short heading
+            if leads and close and wants_lead and not (line.in_margin and len(text.split()) < 2):
                 found.append(_SENTENCE_BREAK.split(text)[-1])
             in_titles = index == 0 and len(block) == 1
     return tuple(reversed(found))

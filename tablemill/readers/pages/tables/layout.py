@@ -117,6 +117,7 @@ def _add_parts(
             text = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
             part.grid.caption, part.grid.heading = text.caption, text.heading
             part.grid.notes, part.grid.context = list(text.notes), list(text.context)
+            part.grid.dated_lines = list(text.dated_lines)
             part.genuine = bool(hints or text.caption) or not is_listing(
                 part.grid, part.rows, part.columns, phrases, part.members
             )
