@@ -42,7 +42,7 @@ def _row_contents(table: Table) -> dict[int, str]:
     of_row = paths.of_cell[cells[firsts]].tolist()
     hints = np.array([hints_at_total("".join(paths.labels[path][-1:])) for path in of_row], bool)
     sums = find_sums(numbers, hints) if hints.any() else []
-    return held | {of_row[found.total]: "total" for found in sums if found.holds}
+    return held | {of_row[found.total]: "total" for found in sums if found.holds.any()}
 
 
 def column_axis(table: Table) -> Axis:

@@ -145,7 +145,8 @@ def spelt_matches(entries: list[Entry], names: Names) -> list[Match | None]:
         suitable = [
             (score, label)
             for score, label in best
-            if label.suits(entry.holds) >= 0 or (score >= EXACT and label.value_type == "text")
+            if label.suits(entry.holds) >= 0
+            or (score >= EXACT and label.value_type == "text" and entry.holds == "decimal")
         ]
         spelt.append(_clear_best(suitable))
     return spelt
