@@ -35,7 +35,7 @@ def build_all(
 ) -> list[list[Table]]:
     """The same for several documents, which is cheaper than one by one."""
     layouts = [[lay_out(grid) for grid in reading.grids if len(grid)] for reading in readings]
-    found = find_structures(list(chain.from_iterable(layouts)), model, cutters or shipped_cutters())
+    found = iter([*find_structures(list(chain.from_iterable(layouts)), model, cutters or shipped_cutters())])
     structures = [list(islice(found, len(own))) for own in layouts]
     return [_tables(*parts, model) for parts in zip(readings, layouts, structures, strict=True)]
 
@@ -60,6 +60,7 @@ def _tables(
     customs = Customs.of(reading)
     values = read_values(list(map(_texts, layouts, structures)), customs)
     tables = [_table(*parts) for parts in zip(layouts, structures, values, strict=True)]
+    layouts.clear()  # a large table's takes much memory, which its facts need next
     for table in tables:
         name_table(table, model.index)
         _keep_declared_text(table, model)

@@ -45,7 +45,7 @@ class Matrix(NamedTuple):
     """The figures by row and column, of those rows and columns that have any."""
 
     numbers: Floats
-    cells: NDArray[np.intp]  # where there is a number
+    cells: Ints  # where there is a number
     rows: Axis
     columns: Axis
 
@@ -58,7 +58,7 @@ def find_totals(figures: Figures) -> Totals:
         _axis(figures.columns, table.column_paths, figures.column_paths),
     )
     numbers = np.full((len(rows.labels), len(columns.labels)), np.nan)
-    cells = np.zeros(numbers.shape, np.intp)
+    cells = np.zeros(numbers.shape, np.int32)
     numbers[rows.of_figure, columns.of_figure] = figures.numbers
     cells[rows.of_figure, columns.of_figure] = figures.cells
     matrix = Matrix(numbers, cells, rows, columns)
@@ -98,7 +98,7 @@ def _axis(positions: Ints, paths: Paths, path_of_figure: Ints) -> Axis:
     hinted = set(filter(hints_at_total if len(labels) <= MOST_LABELS_READ else says_total, set(labels)))
     is_hinted = np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
     called = [line for line in is_hinted.nonzero()[0].tolist() if says_total(labels[line])]
-    return Axis((is_used.cumsum() - 1)[positions], figures, labels, is_hinted, called)
+    return Axis((is_used.cumsum(dtype=np.int32) - 1)[positions], figures, labels, is_hinted, called)
 
 
 def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from tablemill.core.columns import LARGE_CELLS
 from tablemill.core.grid import Grid
 from tablemill.structure.cleanup import clean_up
 from tablemill.values.spelling import WORDS, Spelling, spellings
@@ -21,7 +24,7 @@ _NOTE = re.compile(
 class Layout:
     grid: Grid
     spellings: list[Spelling]
-    slots: list[array[int]]  # the cell that covers each row and column, or -1
+    slots: Sequence[array[int]]  # the cell that covers each row and column, or -1
     gaps: set[int]  # rows that had an empty row above them
     top: int  # the rows above are titles
     bottom: int  # the rows from here on are notes
@@ -41,11 +44,27 @@ class Layout:
         return cells[0] if len(cells) == 1 else None
 
 
-def slot_rows(grid: Grid) -> list[array[int]]:
+class _SlotRows(Sequence["array[int]"]):
+    """Rows that are cut from one array as they are asked for."""
+
+    def __init__(self, flat: array[int], width: int) -> None:
+        self._flat, self._width, self._starts = flat, width, range(0, len(flat), width)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, row: Any) -> Any:
+        start = self._starts[row]
+        if type(start) is range:
+            return [self._flat[each : each + self._width] for each in start]
+        return self._flat[start : start + self._width]
+
+
+def slot_rows(grid: Grid) -> Sequence[array[int]]:
     """Arrays read as lists do, in a fifth of the memory."""
     slots = grid.slots()
-    flat, width = array("i", slots.tobytes()), slots.shape[1]
-    return [flat[start : start + width] for start in range(0, len(flat), width)]
+    rows = _SlotRows(array("i", slots.tobytes()), slots.shape[1])
+    return rows[:] if slots.size < LARGE_CELLS else rows
 
 
 def lay_out(grid: Grid) -> Layout:

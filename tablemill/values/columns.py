@@ -37,7 +37,7 @@ class Column:
     table: Texts
     place: tuple[int, int]  # of its table in the document, and of its column in the table
     heading: str  # the last label
-    cells: NDArray[np.intp]
+    cells: Ints
     texts: Sequence[str]
     spellings: list[Spelling]
     counts: Counter[Spelling]
@@ -48,7 +48,11 @@ class Column:
 
 def columns_with_digits(index: int, table: Texts) -> Iterator[Column]:
     grid = table.grid
-    cells = np.frombuffer(bytes(map(attrgetter("has_digits"), table.spellings)), bool).nonzero()[0]
+    cells = (
+        np.frombuffer(bytes(map(attrgetter("has_digits"), table.spellings)), bool)
+        .nonzero()[0]
+        .astype(np.int32)
+    )
     if not len(cells):
         return
     keys = grid.columns[cells].astype(np.int64)

@@ -51,7 +51,7 @@ def page_of(text):
 )
 def test_compact_columns_give_the_same_output_as_plain_ones(text, monkeypatch):
     plain = output(text.encode())
-    for name in ("core.grid.LARGE_CELLS", "core.columns.LARGE_CELLS"):
+    for name in ("core.grid.LARGE_CELLS", "core.columns.LARGE_CELLS", "structure.layout.LARGE_CELLS"):
         monkeypatch.setattr(f"tablemill.{name}", 0)
     monkeypatch.setattr("tablemill.core.columns.TEXTS_AT_ONCE", 5)
     monkeypatch.setattr("schemas.rows.CHUNK_CELLS", 7)
