@@ -23,6 +23,7 @@ from tablemill.values.reader import read_values
 from tablemill.values.spelling import spellings
 
 _DATA, _TITLE, _NOTE = map(int, (Role.DATA, Role.TITLE, Role.NOTE))  # numpy is slow to take an enum
+MOST_KEYS = 2000  # a longer table with no head is a list of records, and not of keys and their values
 
 
 def build_tables(reading: Reading, model: LabelModel, cutters: Cutters | None = None) -> list[Table]:
@@ -84,7 +85,7 @@ def _keep_declared_text(table: Table, model: LabelModel) -> None:
 def _texts(layout: Layout, structure: Structure) -> Texts:
     is_data = structure.roles == _DATA
     headings = structure.column_paths, structure.column_of_cell
-    if not any(structure.column_paths):
+    if not any(structure.column_paths) and len(structure.row_paths) <= MOST_KEYS:
         headings = structure.row_paths, structure.row_of_cell
     return Texts(layout.grid, layout.spellings, is_data, *headings, _title(layout, structure))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.scale import cloud, commands, cost, faults, growth, hostile
+from benchmarks.scale import cloud, commands, cost, faults, growth, hostile, limits
 
 TRIALS = {
     "overhead": cost.overhead,
@@ -19,6 +19,7 @@ TRIALS = {
     "dask": faults.dask,
     "hostile": hostile.hostile,
     "large-csv": hostile.large_csv,
+    "limits": limits.limits,
     "warcs": growth.warcs,
     "loose-files": growth.loose_files,
     "package": cloud.package,

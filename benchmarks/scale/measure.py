@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-MEMORY_CAP = 2 * 10**9
+MEMORY_CAP = 5 * 10**9
 
 
 class Cost(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 LARGE_CELLS = 50_000  # below this, plain lists take little memory and are quicker to index
+FEW_CELLS = 100  # are taken sooner one by one
 TEXTS_AT_ONCE = 2**16  # bounds the memory of a pass over packed texts
 
 
@@ -121,12 +122,12 @@ def is_constant(array: np.ndarray) -> bool:
 
 
 def take(column: Any, indexes: NDArray[np.integer]) -> Any:
-    """Some items of a column of any form, in that form."""
-    if isinstance(column, list):
-        return [column[index] for index in indexes.tolist()]
+    """Some items of a column of any form."""
     if isinstance(column, np.ndarray):
         return constant(len(indexes), column[0], column.dtype) if is_constant(column) else column[indexes]
-    return column.take(indexes) if len(indexes) else []
+    if isinstance(column, list) or len(indexes) < FEW_CELLS:
+        return [column[index] for index in indexes.tolist()]
+    return column.take(indexes)
 
 
 def repeated(length: int, value: Any) -> Any:

@@ -6,8 +6,14 @@ from itertools import accumulate
 
 from tablemill.core.errors import DocumentError
 
+# The sizes are such that a document within them all is read in MAX_MEMORY_MIB: `benchmarks.scale limits`.
 MAX_DOCUMENT_BYTES = 256 * 2**20
 MAX_SLOTS = 20_000_000  # rows times columns, over all of a document's tables
+MAX_CELLS = 10_000_000  # with text. Finding the labels and values of each takes up to 230 bytes
+MAX_ROWS = 2_500_000
+MAX_WORKBOOK_CELLS = 6_000_000  # at 400 bytes while they are read
+MAX_PAGE_BYTES = 128 * 2**20  # of HTML, which is held several times over
+MAX_ELEMENTS = 2_000_000  # of a web page, at up to 850 bytes. Each cell of an office document becomes one
 # A label is repeated for every cell that it governs, so a small document can ask for a huge output.
 MAX_EXPANDED_BYTES = 8 * 2**30
 # BigQuery's guide to loading Parquet asks for rows of at most 50 MB. A cell's row holds its own text, marks
@@ -17,7 +23,7 @@ MAX_NOTES_CHARACTERS = 2_000_000  # of the lines around one table, which stand t
 
 # These two hold where a document is read in a child process: see workers/child.py.
 MAX_SECONDS = 120.0  # of CPU time
-MAX_MEMORY_MIB = 1536  # with its parent, a worker then fits in 2 GB
+MAX_MEMORY_MIB = 3072  # only a document near the limits above takes more than a small part of it
 
 # Each page that goes to OCR adds this share to the time limit: 15 s by default, where most need 4.
 OCR_PAGE_SHARE = 1 / 8
@@ -62,6 +68,11 @@ def check_size(size: int) -> None:
 def check_expanded(size: int) -> None:
     if size > MAX_EXPANDED_BYTES:
         raise DocumentError("too_large", f"its labelled cells take over {MAX_EXPANDED_BYTES // 2**30} GiB")
+
+
+def check_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise DocumentError("too_large", f"it has more than {limit:,} {what}")
 
 
 def check_slots(count: int) -> None:

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.formats import READERS, sniff, why_unsupported
-from tablemill.core.limits import check_size, check_slots
+from tablemill.core.limits import MAX_CELLS, MAX_ROWS, check_count, check_size, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.clipping import clip_texts
 from tablemill.text.locales import check_locale
@@ -25,6 +25,8 @@ def read(source: Source, options: ReadOptions) -> Reading:
     reading: Reading = import_module(READERS[family]).read(source, options)
     reading.locale = options.locale
     check_slots(sum(grid.row_count * grid.column_count for grid in reading.grids))
+    check_count(sum(map(len, reading.grids)), MAX_CELLS, "cells")
+    check_count(sum(grid.row_count for grid in reading.grids), MAX_ROWS, "rows")
     if cut := sum(map(clip_texts, reading.grids)):
         reading.losses.append(Reason("too_large", f"texts cut short, to fit a row of the output ({cut:,})"))
     reading.grids = [grid.compacted() for grid in reading.grids]

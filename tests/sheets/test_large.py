@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schemas.rows import DocumentRow, to_rows
-from tablemill import PartialDocumentWarning, extract
+from tablemill import DocumentError, PartialDocumentWarning, extract
 from tablemill.core.columns import PackedTexts, Sparse, take
 from tablemill.core.limits import MAX_CELL_CHARACTERS
 from tablemill.labels import LabelModel
@@ -54,6 +54,7 @@ def test_compact_columns_give_the_same_output_as_plain_ones(text, monkeypatch):
     for name in ("core.grid.LARGE_CELLS", "core.columns.LARGE_CELLS", "structure.layout.LARGE_CELLS"):
         monkeypatch.setattr(f"tablemill.{name}", 0)
     monkeypatch.setattr("tablemill.core.columns.TEXTS_AT_ONCE", 5)
+    monkeypatch.setattr("tablemill.core.columns.FEW_CELLS", 3)
     monkeypatch.setattr("schemas.rows.CHUNK_CELLS", 7)
     monkeypatch.setattr("schemas.rows.COMPRESSED_FROM_CELLS", 0)
     assert isinstance(read(Source(text.encode()), ReadOptions()).grids[0].texts, PackedTexts)
@@ -62,14 +63,14 @@ def test_compact_columns_give_the_same_output_as_plain_ones(text, monkeypatch):
 
 @given(st.lists(st.text("aé😀 1", max_size=4), min_size=1), st.data())
 def test_compact_columns_read_as_lists_do(texts, data):
-    indexes = np.array(data.draw(st.lists(st.integers(0, len(texts) - 1))), int)
+    indexes = np.array(data.draw(st.lists(st.integers(0, len(texts) - 1), min_size=1)), int)
     part = data.draw(st.slices(len(texts)))
     for column in (
         PackedTexts.of(texts),
         Sparse(len(texts), "", (each for each in enumerate(texts) if each[1])),
     ):
         assert (list(column), column[part], column[-1]) == (texts, texts[part], texts[-1])
-        assert (column.count(""), list(take(column, indexes))) == (texts.count(""), take(texts, indexes))
+        assert (column.count(""), list(column.take(indexes))) == (texts.count(""), take(texts, indexes))
 
 
 @pytest.mark.parametrize("written", [str, page_of])
@@ -82,3 +83,18 @@ def test_a_huge_cell_is_cut_and_counted_and_nothing_else_is_lost(written):
     assert (len(lengths), lengths[-1]) == (123, MAX_CELL_CHARACTERS)
     assert str(read(Source(data), ReadOptions()).losses[0]).endswith("(1)")
     assert "row 9" in table.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("limit", "written", "counted"),
+    [
+        ("sheets.delimited.MAX_CELLS", str, "cells"),
+        ("MAX_ROWS", str, "rows"),
+        ("html.MAX_PAGE_BYTES", page_of, "bytes of HTML"),
+        ("html.nesting.MAX_ELEMENTS", page_of, "elements"),
+    ],
+)
+def test_a_document_past_a_limit_is_refused_by_its_name(limit, written, counted, monkeypatch):
+    monkeypatch.setattr(f"tablemill.readers.{limit}", 5000)
+    with pytest.raises(DocumentError, match=f"too_large: it has more than 5,000 {counted}"):
+        extract(written("Farm,Acres,Sheep\n" + "Hill,1,2\n" * 6000).encode())

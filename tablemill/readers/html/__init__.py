@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tablemill.core.errors import Reason, left_out
 from tablemill.core.grid import Grid
+from tablemill.core.limits import MAX_PAGE_BYTES, check_count
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.html import page, prefilter
 from tablemill.readers.html.cascade import Cascade
@@ -27,6 +28,7 @@ def read(source: Source, options: ReadOptions, declared: Container[int] = ()) ->
     """`declared` has the indexes of tables that are known to be no layout, if they have a grid's shape."""
     if settled := prefilter.without_tables(source.data):
         return settled
+    check_count(len(source.data), MAX_PAGE_BYTES, "bytes of HTML")
     text = decode(source.data, source.charset, is_html=True)
     is_cut = page.ends_inside_table(text)
     tree = page.parse(text[: text.rfind("<")] if is_cut else text)  # half of a number would be a wrong one

@@ -8,6 +8,7 @@ from collections import Counter
 from stringzilla import count
 
 from tablemill.core.errors import DocumentError
+from tablemill.core.limits import MAX_ELEMENTS, check_count
 
 # The standard's parser takes time in proportion to tags times depth. Browsers stop nesting at 512.
 MAX_DEPTH = 4096
@@ -32,6 +33,7 @@ def check_nesting(text: str, data: bytes) -> None:
     """`data` is the text in UTF-8."""
     tags = count(data, b"<")
     if tags > HARMLESS_TAGS:
+        check_count(tags - count(data, b"</"), MAX_ELEMENTS, "elements")
         _check_depth(text)
     if tags > HARMLESS_UNCLOSED and tags - 2 * count(data, b"</") > HARMLESS_UNCLOSED:
         _check_reopening(text)

@@ -10,7 +10,7 @@ from itertools import accumulate, islice, takewhile
 from typing import Any, NamedTuple
 
 from tablemill.core.errors import Reason
-from tablemill.core.limits import check_slots
+from tablemill.core.limits import MAX_ELEMENTS, check_count
 from tablemill.readers.office.text import Paragraph
 
 # Kinds of block. A heading's kind is its level, from 1.
@@ -90,7 +90,7 @@ class Document:
 
     def count_slots(self, more: int) -> None:
         self._slots += more
-        check_slots(self._slots)
+        check_count(self._slots, MAX_ELEMENTS, "cells")
 
     def table(self, rows: list[Row], widths: list[float], is_ruled: bool, first_footnote: int) -> Paragraph:
         """`widths` are the columns', in points. Footnotes from `first_footnote` on were met in its cells."""

@@ -94,15 +94,6 @@ def _in_order(grid: Grid) -> Grid:
     return grid.take(np.unique(places, return_index=True)[1]) if (places[1:] <= places[:-1]).any() else grid
 
 
-def plain_grid(rows: Ints, columns: Ints, texts: list[str], indents: np.ndarray) -> Grid:
-    return Grid.from_columns(
-        rows=rows,
-        columns=columns,
-        texts=texts,
-        indents=indents,
-    )
-
-
 def _place(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return rows.astype(np.int64) << 32 | columns
 

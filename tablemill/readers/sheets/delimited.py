@@ -13,7 +13,7 @@ import numpy as np
 from tablemill.core.columns import TEXTS_AT_ONCE, PackedTexts, constant
 from tablemill.core.errors import DocumentError, Reason, named
 from tablemill.core.grid import Grid, Ints
-from tablemill.core.limits import check_slots
+from tablemill.core.limits import MAX_CELLS, check_count
 from tablemill.core.reading import Source
 from tablemill.readers.sheets.cells import SHEET_EDGE
 from tablemill.readers.sheets.contents import indent_of, stacked
@@ -83,9 +83,8 @@ def _in_parts(records: Iterator[list[str]], size: int) -> Iterator[_Cells]:
     while some := list(islice(records, size)):
         part = _cells(some, row)
         row, count = row + len(some), count + len(part.rows)
-        check_slots(count)
-        if row > SHEET_EDGE:
-            raise DocumentError("too_large", f"it has more than {SHEET_EDGE:,} lines")
+        check_count(count, MAX_CELLS, "cells")
+        check_count(row, SHEET_EDGE, "lines")
         yield part
 
 

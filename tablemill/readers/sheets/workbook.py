@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tablemill.core.errors import Reason
 from tablemill.core.grid import Grid
-from tablemill.core.limits import check_slots
+from tablemill.core.limits import MAX_WORKBOOK_CELLS, check_count
 
 
 @dataclass(slots=True)
@@ -24,4 +24,4 @@ class Workbook:
 
     def count_cells(self, more: int) -> None:
         self.cell_count += more
-        check_slots(self.cell_count)
+        check_count(self.cell_count, MAX_WORKBOOK_CELLS, "cells")
