@@ -14,6 +14,7 @@ LEVELS = 10
 MAX_AFFIX_LENGTH = 40
 
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
+_INDENTS: tuple[str, ...] = ("margin-left", "text-indent")
 _LINES = ("border", "border-bottom")
 
 
@@ -96,7 +97,7 @@ def list_items(body: Element, styles: Styles) -> dict[Element, tuple[str, Proper
                 counts[depth] = count(attributes(item).get("start-value"), following)
                 for deeper in range(depth + 1, LEVELS):
                     counts.pop(deeper, None)
-                indents = {side: level[side] for side in ("margin-left", "text-indent") if side in level}
+                indents = {side: level[side] for side in _INDENTS if side in level}
                 items[opening] = _label(levels, depth, counts), indents
             for inner in children(item, "list"):
                 walk(inner, min(depth + 1, LEVELS - 1), levels, counts)

@@ -83,7 +83,7 @@ def _lists(numbering: Element | None) -> Callable[[str], _List | None]:
     """By id. A list is read when it is first used, as most of a template's never are."""
     instances = {attributes(each).get("numId"): each for each in children(numbering, "num")}
     definitions = {attributes(each).get("abstractNumId"): each for each in children(numbering, "abstractNum")}
-    shared = cache(lambda definition: (dict(map(_level, children(definition, "lvl"))), {}))
+    shared = cache(lambda definition: (dict(map(_level, children(definition, "lvl"))), dict[int, int]()))
 
     @cache
     def list_of(name: str) -> _List | None:
