@@ -120,15 +120,17 @@ class Grid:
             name: Sparse(count, default) if kind is None else constant(count, default, kind)
             for name, default, kind in COLUMNS
         }
-        return cls(**unused | given | {"texts": texts})
+        unused["texts"] = texts
+        return cls(**unused | given)
 
     def compacted(self) -> Grid:
         if len(self) < LARGE_CELLS:
             return self
-        others = {
-            name: compact(getattr(self, name), default) for name, default, _ in COLUMNS if name != "texts"
+        columns: dict[str, Any] = {
+            name: PackedTexts.of(self.texts) if name == "texts" else compact(getattr(self, name), default)
+            for name, default, _ in COLUMNS
         }
-        return replace(self, **others | {"texts": PackedTexts.of(self.texts)})
+        return replace(self, **columns)
 
     @classmethod
     def from_cells(cls, cells: Sequence[tuple[Any, ...]], **about: Any) -> Grid:
