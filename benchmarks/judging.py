@@ -30,4 +30,6 @@ class Judge:
         return {key: round(value, 3) for key, value in figures.items()}
 
     def _convert(self, table: Table) -> Any:
-        return self._table(table.grid.source_index, [cell._asdict() for cell in table.cells()])
+        return self._table(
+            table.grid.source_index, bool(table.doubts), [cell._asdict() for cell in table.cells()]
+        )
