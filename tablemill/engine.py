@@ -42,6 +42,9 @@ class Engine:
     options: ReadOptions = field(default_factory=ReadOptions)
     child: Child | None = None
 
+    def __post_init__(self) -> None:
+        self.options = replace(self.options, layouts=self.model.layouts)
+
     def extract(self, location: Location | bytes) -> Iterator[Extraction]:
         """One for each document in bytes, or at a path, an address or "-" (standard input)."""
         return self._extractions(documents_at(location))

@@ -57,7 +57,7 @@ def evaluate(examples: Iterable[Example], model: LabelModel) -> Iterator[Compari
         extractions = list(Engine(model).extract(document))
         tables = [found.table for extraction in extractions for found in extraction.genuine]
         failure = "; ".join(str(extraction.failure) for extraction in extractions if extraction.failure)
-        for marked in marked_tables:
+        for marked in (marked for marked in marked_tables if not marked.corrections.dropped):
             table = _counterpart(marked, tables)
             found, simple = ([], []) if table is None else (mark(table).data_cells, baseline_cells(table))
             why = failure or ("no table was found where it is marked" if table is None else "")

@@ -10,7 +10,8 @@ import hashlib
 import io
 import pickle
 import time
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from zlib_ng import gzip_ng
@@ -20,8 +21,10 @@ from tablemill.archives import Document
 from tablemill.archives.stream import GZIP_MAGIC
 from tablemill.core.errors import DocumentError
 from tablemill.core.formats import sniff
+from tablemill.core.layouts import Template
 from tablemill.core.reading import Reading, ReadOptions
 from tablemill.engine import has_second_reader, read_document, read_in, with_soft_limit
+from tablemill.labels import LabelModel
 from tablemill.readers.html.prefilter import without_tables
 from tablemill.workers.child import Child
 from transforms.batch import BATCH_BYTES, Batch, Settings
@@ -53,6 +56,7 @@ def screen(document: Document, run_id: str) -> Screened:
 
 
 def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Batch[list[Detected]]:
+    settings = replace(settings, options=replace(settings.options, layouts=_layouts_of(batch.model)))
     fresh = _detect_in(child, [item for item in batch.content if isinstance(item, Document)], settings)
     tally = Tally().add(batch.tally)
     tally.counts["tables/rejected"] += sum(item.rejected_count for item in fresh)
@@ -60,6 +64,11 @@ def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Ba
     remaining = iter(fresh)
     found = [next(remaining) if isinstance(item, Document) else item for item in batch.content]
     return Batch(found, sum(len(item.reading) for item in fresh), batch.step, tally, batch.model)
+
+
+@lru_cache(maxsize=2)
+def _layouts_of(model: str) -> tuple[Template, ...]:
+    return LabelModel.from_json(model).layouts
 
 
 def _detect_in(child: Child, documents: list[Document], settings: Settings) -> list[Detected]:

@@ -41,6 +41,8 @@ def command(examples: tuple[Path, ...], output: Path) -> None:
         (label.table_type, label.axis) for label in model.labels
     ).items():
         click.echo(f"{table_type or 'Any table'}: {counted(count, f'{axis} name')}")
+    if model.layouts:
+        click.echo(counted(len(model.layouts), "corrected layout"))
     if dropped:
         click.echo(f"Left out {dropped} seen in only one table")
     click.echo(f"Wrote {output}")

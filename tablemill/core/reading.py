@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from tablemill.core.errors import Reason, TablemillError
 from tablemill.core.grid import Grid
+from tablemill.core.layouts import Template
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class ReadOptions:
     pdf_reader: str = "pdfium"  # or "pdfminer"
     seconds: float | None = None  # a reader that can stop early then gives what it has, as `partial`
     locale: str = ""  # a language tag, for the dates and decimal marks that the document leaves open
+    layouts: tuple[Template, ...] = ()  # those of the label model, which the engine puts here
 
     def __post_init__(self) -> None:
         if not isinstance(self.pages, tuple | list) or not all(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -82,6 +83,8 @@ def find_totals(figures: Figures) -> Totals:
             is_total |= is_line[positions]
     doubts = dict.fromkeys(_bad_totals(figures, matrix, row_sums), BAD_TOTAL)
     doubts |= dict.fromkeys(_bad_balances(matrix, row_sums), BAD_BALANCE)
+    if doubts:  # on a copy, as the reader's grid may be built again with other roles
+        table.grid = grid = replace(grid, cell_doubts=list(grid.cell_doubts))
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
     return Totals(is_total & (table.roles == DATA), is_summed[rows.of_figure, columns.of_figure])

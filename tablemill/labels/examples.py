@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tablemill.core.errors import TablemillError
-from tablemill.core.table import LabelPath, Paths, Role, Table
+from tablemill.core.layouts import Corrections
+from tablemill.core.table import Cell, LabelPath, Paths, Role, Table
 from tablemill.labels.label import PATH_SIGN
 from tablemill.labels.wording import spelling_key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added corrections; an example with none is written as version 1
 LOCATORS = ("source_index", "sheet", "page")
 
 
@@ -33,6 +34,9 @@ class MarkedTable:
     canonical_names: dict[str, dict[str, str]] = field(
         default_factory=dict
     )  # "row" or "column", label or path, name
+    # Tells it from a like table with the same locator: its first data cell's address, or that cell's middle.
+    place: str | tuple[float, float] | None = None
+    corrections: Corrections = field(default_factory=Corrections)
 
 
 class Example(NamedTuple):
@@ -75,12 +79,13 @@ def parse_marks(data: bytes, name: str) -> list[MarkedTable]:
         return [_marked_table(table) for table in stored["tables"]]
     except KeyError as error:
         raise TablemillError(f"{name} is not a marked example: it has no {error}") from error
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError) as error:
         raise TablemillError(f"{name} is not a marked example: {error}") from error
 
 
 def _marked_table(stored: dict[str, Any]) -> MarkedTable:
     locator, names = stored.get("locator", {}), stored.get("canonical_names", {})
+    place = stored.get("place")
     if not locator.keys() <= set(LOCATORS) or not names.keys() <= {"row", "column"}:
         raise ValueError(f"a locator has {', '.join(LOCATORS)}, and canonical_names has row and column")
     return MarkedTable(
@@ -96,6 +101,8 @@ def _marked_table(stored: dict[str, Any]) -> MarkedTable:
             axis: {label: name for label, name in held.items() if label and _texts([name])}
             for axis, held in names.items()
         },
+        place=place if place is None or isinstance(place, str) else (float(place[0]), float(place[1])),
+        corrections=Corrections.from_json(stored.get("corrections", {})),
     )
 
 
@@ -130,7 +137,14 @@ def mark(table: Table) -> MarkedTable:
             dict.fromkeys(label for cell in with_role[Role.ROW_LABEL] for label in cell.column_labels)
         ),
         canonical_names=names,
+        place=next(map(_place, with_role[Role.DATA]), None),
     )
+
+
+def _place(cell: Cell) -> str | tuple[float, float] | None:
+    if box := cell.box:
+        return round((box.left + box.right) / 2, 1), round((box.top + box.bottom) / 2, 1)
+    return cell.address
 
 
 def _names(paths: Paths) -> dict[str, str]:
@@ -149,7 +163,12 @@ def _names(paths: Paths) -> dict[str, str]:
 
 
 def marks_to_json(tables: list[MarkedTable]) -> str:
-    stored = [
-        {**asdict(table), "data_cells": [cell._asdict() for cell in table.data_cells]} for table in tables
-    ]
-    return json.dumps({"version": FORMAT_VERSION, "tables": stored}, ensure_ascii=False, indent=1) + "\n"
+    version = FORMAT_VERSION if any(table.corrections for table in tables) else 1
+    stored = {"version": version, "tables": list(map(_stored, tables))}
+    return json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
+
+
+def _stored(table: MarkedTable) -> dict[str, Any]:
+    stored = {**asdict(table), "data_cells": [cell._asdict() for cell in table.data_cells]}
+    unused = [name for name in ("place", "corrections") if not getattr(table, name)]
+    return {name: value for name, value in stored.items() if name not in unused}

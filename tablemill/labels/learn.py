@@ -59,7 +59,7 @@ def learn(paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> Learnt:
         else:
             definitions += read_definitions(path)
     learnt = learn_from(definitions, tables)
-    if not learnt.model.labels:
+    if not (learnt.model.labels or learnt.model.layouts):
         raise TablemillError("what was given defines no canonical name, and marks no label to keep")
     return learnt
 
@@ -95,7 +95,8 @@ def learn_from(
         dropped += len(held.names) - len(kept)
     names = {(label.table_type, label.axis, label.canonical) for label in labels}
     outlines = dict.fromkeys(_outline(table) for table in tables if _labels_of(table)["row"])
-    model = LabelModel(labels, outlines=list(outlines))
+    layouts = dict.fromkeys(layout for table in tables for layout in table.corrections.templates)
+    model = LabelModel(labels, outlines=list(outlines), layouts=tuple(layouts))
     return Learnt(model, [m for m in merges if (m.table_type, m.axis, m.canonical) in names], dropped)
 
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 from tablemill.core.errors import TablemillError
+from tablemill.core.layouts import Template
 from tablemill.labels.index import Index
 from tablemill.labels.label import Label
 from tablemill.labels.outlines import Outline
 
 FORMAT = "tablemill label model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added layouts; a model with none is written as version 1
 # In log-odds. A user's labels were written for these very tables, so they outweigh most cues.
 DEFAULT_WEIGHT = 8.0
 
@@ -23,13 +24,14 @@ class LabelModel:
     labels: list[Label] = field(default_factory=list)
     weight: float = DEFAULT_WEIGHT  # how much a line of known labels counts in finding the head and the stub
     outlines: list[Outline] = field(default_factory=list)
+    layouts: tuple[Template, ...] = ()
 
     @cached_property
     def index(self) -> Index:
         return Index(self.labels, self.outlines)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"labels": self.labels, "weight": self.weight, "outlines": self.outlines}  # not the caches
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # not the caches
 
     @classmethod
     def from_json(cls, data: bytes | str, name: str = "the model") -> LabelModel:
@@ -43,7 +45,8 @@ class LabelModel:
                 )
             labels = [_label(entry, number) for number, entry in enumerate(stored["labels"], 1)]
             outlines = list(map(_outline, stored.get("outlines", [])))
-            return cls(labels, float(stored.get("weight", DEFAULT_WEIGHT)), outlines)
+            layouts = tuple(map(Template.from_json, stored.get("layouts", [])))
+            return cls(labels, float(stored.get("weight", DEFAULT_WEIGHT)), outlines, layouts)
         except KeyError as error:
             raise TablemillError(f"{name} is not a label model: it has no {error}") from error
         except (ValueError, TypeError) as error:
@@ -51,12 +54,14 @@ class LabelModel:
 
     def to_json(self) -> str:
         """One label a line, so that it is easy to search, correct and compare."""
-        about = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, "weight": self.weight})
+        version = FORMAT_VERSION if self.layouts else 1
+        about = json.dumps({"format": FORMAT, "version": version, "weight": self.weight})
         outlines = f', "outlines": {_lines(self.outlines)}' if self.outlines else ""
-        return f'{about[:-1]}, "labels": {_lines(self.labels)}{outlines}}}\n'
+        layouts = f', "layouts": {_lines(self.layouts)}' if self.layouts else ""
+        return f'{about[:-1]}, "labels": {_lines(self.labels)}{outlines}{layouts}}}\n'
 
 
-def _lines(entries: list[Label] | list[Outline]) -> str:
+def _lines(entries: list[Label] | list[Outline] | tuple[Template, ...]) -> str:
     lines = ",\n".join(f"  {json.dumps(asdict(entry), ensure_ascii=False)}" for entry in entries)
     return f"[\n{lines}\n]"
 

@@ -248,7 +248,7 @@ def test_faulty_definitions_are_named(tmp_path, content, message):
     [
         ("{", "not a label model"),
         ("[]", "tablemill learn"),
-        ('{"format": "tablemill label model", "version": 2}', "upgrade tablemill"),
+        ('{"format": "tablemill label model", "version": 3}', "upgrade tablemill"),
         (
             '{"format": "tablemill label model", "version": 1, "labels": [{"axis": "row"}]}',
             "label 1: missing",

@@ -9,6 +9,7 @@ from tablemill.core.formats import sniff
 from tablemill.core.grid import Grid
 from tablemill.core.limits import Deadline, check_slots
 from tablemill.core.reading import Reading, ReadOptions, Source
+from tablemill.readers.pages.corrected.taught import Taught
 from tablemill.readers.pages.page_reading import read_page, why_no_ocr
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.tables.continuation import Chain
@@ -31,7 +32,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
         hints, tables = Hints(options), _Tables(reading, options)
         lost: dict[tuple[str, str], list[int]] = defaultdict(list)
         remarked: dict[tuple[str, str], list[int]] = defaultdict(list)
-        without_text = 0
+        taught, without_text = Taught(() if hints else options.layouts), 0
         for done, number in enumerate(numbers):
             if deadline.has_passed():
                 lost["too_slow", "not read, as the time limit came first"] = numbers[done:]
@@ -39,6 +40,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
             try:
                 page = document.page(number)
                 layout = read_page(document, page, number, hints, options, deadline.extend)
+                parts = taught.apply(layout, number)
             except Exception as error:  # whatever is wrong with one page must not cost the others
                 lost[_page_failure(error)].append(number)
                 continue
@@ -52,8 +54,9 @@ def read(source: Source, options: ReadOptions) -> Reading:
                 remarked["hidden", "text that is covered, or in a layer that is off, was left out"].append(
                     number
                 )
-            tables.add(layout.parts, number)
+            tables.add(parts, number)
     tables.finish()
+    taught.add_to(reading)
     if damaged:
         reading.losses.append(
             Reason("truncated", "the file is cut short or damaged, so pages or fonts may be missing")

@@ -8,7 +8,7 @@ the reader prefers `take`, `compress` and `count_nonzero`, which cost a fifth of
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -159,6 +159,13 @@ def group_bounds(boxes: Floats, starts: Indexes) -> Floats:
     return np.concatenate(
         [np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)], axis=1
     )
+
+
+def moved_bounds(boxes: Sequence[Sequence[float] | None], move: Callable[[Floats], Floats]) -> list[Rect]:
+    """The bounds of each box once its corners are moved."""
+    corners = np.array(boxes, float).reshape(-1, 4)[:, [0, 1, 2, 1, 0, 3, 2, 3]]
+    corners = move(corners.reshape(-1, 2)).reshape(-1, 4, 2).round(1)
+    return list(map(tuple, np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1).tolist()))
 
 
 def centres(boxes: Floats) -> Floats:

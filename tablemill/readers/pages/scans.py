@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from tablemill.core.errors import Reason
 from tablemill.core.grid import Box
 from tablemill.readers.pages.page import (
     NO_GLYPHS,
@@ -20,6 +18,7 @@ from tablemill.readers.pages.page import (
     Rect,
     centres,
     inside,
+    moved_bounds,
     touching,
     within,
 )
@@ -28,15 +27,13 @@ from tablemill.readers.pages.sources.ocr.straighten import Frame, straighten
 from tablemill.readers.pages.sources.ocr.text_layer import straightened_page
 from tablemill.readers.pages.sources.ocr.words import SURE, UNREAD
 from tablemill.readers.pages.tables.hints import Hints
-from tablemill.readers.pages.tables.layout import Layout, Part, lay_out, read_text
+from tablemill.readers.pages.tables.layout import UNSURE, Layout, Part, lay_out, read_text
 from tablemill.readers.pages.tables.regions import may_hold_table
 from tablemill.readers.pages.tables.unreadable import STAMP_GLYPHS
 from tablemill.readers.pages.text.characters import unreadable
 
 MAYBE_IN_TABLE = 0.3  # the network's belief in a line that it has not read
 CAPTION_REACH, NOTE_REACH = 7, 4  # ems above and below a table, in which the openings of lines are read
-
-UNSURE = Reason("ocr", "the text may be misread")
 
 
 def lay_out_scan(document: Drawable, page: Page, number: int, hints: Hints) -> Layout:
@@ -89,8 +86,17 @@ def _lay_out_with(scans: list[Scan], page: Page, number: int, hints: Hints | Non
     for text in texts:
         for part in layout.parts:
             _mark(part, text)
+    layout.read_all = partial(_read_all, scans, page)
     layout.unread = ""  # a drawing with no words is no loss
     return _leaning(layout, [scan.frame for scan in scans])
+
+
+def _read_all(scans: list[Scan], page: Page) -> tuple[Page, Floats]:
+    for scan in scans:
+        scan.read(np.ones(len(scan.boxes), bool))
+    texts = [scan.text() for scan in scans]
+    unsure = [centres(text.glyphs.boxes)[text.beliefs < SURE] for text in texts]
+    return _with(page, scans, texts), np.concatenate([np.zeros((0, 2)), *unsure])
 
 
 def _with(page: Page, scans: list[Scan], texts: list[Text]) -> Page:
@@ -135,21 +141,16 @@ def _mark(part: Part, text: Text) -> None:
 
 def _leaning(layout: Layout, frames: list[Frame]) -> Layout:
     """Move the tables' boxes from the straightened page to where the page shows them."""
-
-    def as_shown(points: Floats) -> Floats:
-        moved = points.astype(float)
-        for frame in frames:
-            own = inside(points, frame.box)
-            moved[own] = frame.leaning(points[own])
-        return moved
-
-    def bounds_as_shown(boxes: Sequence[Sequence[float] | None]) -> list[Rect]:
-        corners = np.array(boxes, float).reshape(-1, 4)[:, [0, 1, 2, 1, 0, 3, 2, 3]]
-        corners = as_shown(corners.reshape(-1, 2)).reshape(-1, 4, 2).round(1)
-        return list(map(tuple, np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1).tolist()))
-
+    layout.as_shown = as_shown = partial(_as_shown, frames)
     for grid in (part.grid for part in layout.parts):
-        grid.cell_boxes = [*bounds_as_shown(grid.cell_boxes)]
-        grid.boxes = [Box(box.page, *bounds_as_shown([box[1:]])[0]) for box in grid.boxes]
-    layout.as_shown = as_shown
+        grid.cell_boxes = [*moved_bounds(grid.cell_boxes, as_shown)]
+        grid.boxes = [Box(box.page, *moved_bounds([box[1:]], as_shown)[0]) for box in grid.boxes]
     return layout
+
+
+def _as_shown(frames: list[Frame], points: Floats) -> Floats:
+    moved = points.astype(float)
+    for frame in frames:
+        own = inside(points, frame.box)
+        moved[own] = frame.leaning(points[own])
+    return moved

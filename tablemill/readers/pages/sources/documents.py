@@ -34,6 +34,8 @@ def opened(data: bytes, options: ReadOptions) -> Iterator[tuple[Document, bool]]
         try:
             document, damaged = _open(data, options), b"%%EOF" not in data.rstrip(b"\0")[-TAIL_BYTES:]
         except DocumentError as error:
+            if error.cause == "locked" and options.password:
+                raise DocumentError("locked", "wrong password") from error
             if error.cause != "corrupt" or (mended := repaired(data)) is None:
                 raise
             document, damaged = _open(mended, options), True

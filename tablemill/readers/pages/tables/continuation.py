@@ -34,7 +34,7 @@ class Chain:
 
     def extend(self, part: Part, follows: bool) -> bool:
         """Add a part from the next page if it continues this table. `follows`: no table stands between."""
-        head = _repeated_rows(self.grids[0], part.grid)
+        head = repeated_rows(self.grids[0], part.grid)
         said = _says_continued(self.grids[0].caption, part.surroundings.caption or part.surroundings.heading)
         if part.view != self.last.view or (part.surroundings.caption and not said):
             return False
@@ -92,20 +92,22 @@ class Chain:
         return None
 
     def joined(self) -> Grid:
-        first = self.grids[0]
-        if len(self.grids) == 1:
-            return first
-        offsets = np.cumsum([0] + [grid.row_count for grid in self.grids[:-1]]).tolist()
-        grids = [
-            replace(grid, rows=grid.rows + offset) for grid, offset in zip(self.grids, offsets, strict=True)
-        ]
-        return replace(
-            Grid.concatenated(grids),
-            notes=list(dict.fromkeys(note for grid in grids for note in grid.notes)),
-            doubts=list(dict.fromkeys(doubt for grid in grids for doubt in grid.doubts)),
-            boxes=[box for grid in grids for box in grid.boxes],
-            by_ocr=any(grid.by_ocr for grid in grids),
-        )
+        return stacked(self.grids)
+
+
+def stacked(parts: Sequence[Grid]) -> Grid:
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+    offsets = np.cumsum([0] + [grid.row_count for grid in parts[:-1]]).tolist()
+    grids = [replace(grid, rows=grid.rows + offset) for grid, offset in zip(parts, offsets, strict=True)]
+    return replace(
+        Grid.concatenated(grids),
+        notes=list(dict.fromkeys(note for grid in grids for note in grid.notes)),
+        doubts=list(dict.fromkeys(doubt for grid in grids for doubt in grid.doubts)),
+        boxes=[box for grid in grids for box in grid.boxes],
+        by_ocr=any(grid.by_ocr for grid in grids),
+    )
 
 
 def _row(grid: Grid, row: int) -> Sequence[str]:
@@ -113,7 +115,7 @@ def _row(grid: Grid, row: int) -> Sequence[str]:
     return grid.texts[start:end]
 
 
-def _repeated_rows(first: Grid, grid: Grid) -> int:
+def repeated_rows(first: Grid, grid: Grid) -> int:
     """How many of the rows that open the table open this part too."""
     for row in range(MAX_HEAD_ROWS):
         ours, theirs = ("".join("".join(_row(each, row)).split()) for each in (first, grid))

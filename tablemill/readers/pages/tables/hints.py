@@ -63,11 +63,14 @@ def _lines(phrases: Phrases, allowed: Indexes) -> list[Indexes]:
 
 
 def _line_with(phrases: Phrases, lines: list[Indexes], words: str | None, below: float) -> Indexes | None:
-    """Of the lines that hold all the words, the first that begins with them, or else the first."""
+    """Of the lines that hold all the words, one that begins with them and has the fewest others."""
     wanted = (words or "").casefold().split()
-    holders: list[tuple[bool, bool, int, Indexes]] = []
+    holders: list[tuple[bool, bool, int, int, Indexes]] = []
     for line in lines if wanted else ():
         text = finished(joined([phrases.line(line)]))[0].casefold()
         if phrases.boxes[line[0], 1] > below and all(word in text for word in wanted):
-            holders.append((len(line) < 2, not text.startswith(wanted[0]), len(holders), line))
+            is_prose, is_inner = len(line) < 2, not text.startswith(wanted[0])
+            # Figures do not count, so of rows with the same label the first is taken.
+            other_words = sum(word not in wanted and any(map(str.isalpha, word)) for word in text.split())
+            holders.append((is_prose, is_inner, other_words, len(holders), line))
     return min(holders)[-1] if holders else None

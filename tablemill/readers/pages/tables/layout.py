@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tablemill.core.errors import Reason
 from tablemill.core.grid import Box, Grid
 from tablemill.readers.pages.graphics.drawing import Drawing, find_drawing
 from tablemill.readers.pages.model import network
@@ -28,6 +29,8 @@ from tablemill.readers.pages.text.words import find_words
 
 SIDEWAYS_SHARE = 0.2  # of the phrases, for the page to be read again turned their way
 
+UNSURE = Reason("ocr", "the text may be misread")
+
 
 @dataclass(slots=True)
 class Part:
@@ -47,6 +50,7 @@ class Part:
 
 @dataclass(slots=True)
 class Layout:
+    page: Page
     drawing: Drawing
     phrases: Phrases | None = None
     scores: Floats = field(default_factory=lambda: np.zeros(0))  # the belief that each phrase is in a table
@@ -56,12 +60,14 @@ class Layout:
     pictured_tables: list[Rect] = field(default_factory=list)  # pictures that have a table's caption
     no_print: bool = False  # OCR looked at it, and found nothing to read
     as_shown: Callable[[Floats], Floats] | None = None  # puts points of a straightened scan back
+    # Of a scan: reads the lines that were passed over, and gives the page and points on its unsure words.
+    read_all: Callable[[], tuple[Page, Floats]] | None = None
 
 
 def read_text(page: Page) -> Layout:
     """The steps before any table is looked for."""
     words, typed_rules = find_words(page)
-    layout = Layout(find_drawing(np.concatenate([page.shapes, typed_rules]), page.width * page.height))
+    layout = Layout(page, find_drawing(np.concatenate([page.shapes, typed_rules]), page.width * page.height))
     layout.unread = why_unread(page, words.codes)
     if len(words.codes):
         layout.phrases = find_phrases(words, layout.drawing.uprights)

@@ -96,8 +96,8 @@ class Phrases:
         return " ".join(reversed(texts) if self.mirrored else texts)
 
 
-def find_phrases(words: Words, uprights: Floats) -> Phrases:
-    """Join words, whatever the order they were drawn in, but not across one of the upright rules."""
+def find_phrases(words: Words, uprights: Floats, cells: Indexes | None = None) -> Phrases:
+    """Join words, in whatever order they were drawn, but not across an upright rule or from two `cells`."""
     baselines, sizes, raised = on_host_lines(words)
     lines = clusters(baselines + words.turns * 1e5, 2 * BASELINE_STEP * sizes)
     order = _reading_order(words, lines)
@@ -119,6 +119,9 @@ def find_phrases(words: Words, uprights: Floats) -> Phrases:
     if len(uprights):
         joined = ~breaks & (words.turns[order[1:]] == 0)
         breaks[_ruled_apart(lefts, rights, baselines - sizes / 3, joined, uprights)] = True
+
+    if cells is not None:
+        breaks |= cells[order[1:]] != cells[order[:-1]]
 
     firsts = starts_of(breaks)
     counts = lengths_of(firsts, len(order))

@@ -39,7 +39,7 @@ class PdfiumDocument:
             self.pdf = self._open()
         except pypdfium2.PdfiumError as error:
             if error.err_code == raw.FPDF_ERR_PASSWORD:
-                raise DocumentError("locked", "the PDF needs a password, or another one") from error
+                raise DocumentError("locked", "the PDF needs a password") from error
             raise DocumentError("corrupt", "the PDF is damaged") from error
 
         self.page_count = len(self.pdf)

@@ -67,7 +67,7 @@ def _damage_reported(detail: str) -> Iterator[None]:
     try:
         yield
     except PDFPasswordIncorrect as error:
-        raise DocumentError("locked", "the PDF needs a password, or another one") from error
+        raise DocumentError("locked", "the PDF needs a password") from error
     except (MemoryError, ImportError):
         raise
     except Exception as error:
