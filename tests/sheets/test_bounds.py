@@ -80,7 +80,9 @@ def test_another_header_begins_a_table_without_a_gap(lower, corner):
     assert (reading.grids[0].texts[-1], reading.losses) == ("2", [])
 
 
-@pytest.mark.parametrize("record", ["Beck,closed,pending", "Beck,Closed,Closed", "South\nBeck,n/a,none"])
+@pytest.mark.parametrize(
+    "record", ["Beck,closed,pending", "Beck,Shut,Shut", "Beck,Absent,Unranked", "South\nBeck,n/a,none"]
+)
 def test_a_record_of_words_amid_figures_begins_no_table(record):
     assert corners(f"{FRUIT}{record}\nHill,1,2\n") == [("Orchard", "2")]
 
@@ -97,6 +99,8 @@ def test_tables_of_text_with_other_widths_need_no_padding(gap):
     [
         ["Fuel,7", ",", ",", "Rent,9", ",", ","],
         ["Fuel,7", "Rent,9", "Post,", ",", ",4", ","],
+        ["Late,Yes", "Post,No", ",", ",", ",", ","],
+        ["Fuel,7", "Rent,9", "Fuel,1", "Post,2", "Rent,4", "Fuel,3"],
         [",", ",", "Fuel,7", "Rent,", ",", ","],
     ],
 )
@@ -106,6 +110,20 @@ def test_an_empty_column_does_not_split_a_sparse_ledger(sides):
     ]
     (grid,) = tables("\n".join(["Payee,Paid,,Use,Refund", *rows]))
     assert grid.texts[:4] == ["Payee", "Paid", "Use", "Refund"]
+
+
+def test_names_and_dates_are_no_table_of_their_own():
+    assert len(tables("Payee,Date,,Use,Sum\nAsh,1/2/24,,Rent,5\nElm,2/2/24,,Gas,6\n")) == 1
+
+
+def test_a_wider_table_of_text_needs_no_title():
+    text = "Name,Town\nAnn,Leeds\nBob,York\nVan,Depot,Driver\nBlue,North,Sam\nRed,South,Jo\n"
+    assert corners(text) == [("Name", "York"), ("Van", "Jo")]
+
+
+def test_a_named_value_with_commas_in_it_is_one_line():
+    (grid,) = tables(f"Period: 1 May, 2025 to 9 May, 2025\n\n{FRUIT}")
+    assert (grid.caption, grid.texts[0]) == ("Period: 1 May, 2025 to 9 May, 2025", "Orchard")
 
 
 def test_the_lines_above_a_table_are_its_context():

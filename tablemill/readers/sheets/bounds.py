@@ -21,6 +21,7 @@ from tablemill.readers.sheets.lines import (
     Block,
     Line,
     figure_cells,
+    is_date,
     is_word,
     is_year,
 )
@@ -190,17 +191,21 @@ def _stand_apart(left: Block, right: Block) -> bool:
 
 
 def _is_sparse_part(left: Block, right: Block) -> bool:
-    """Columns headed in the same row as those on the left, and filled here and there in their rows."""
+    """Columns headed in the same row as those on the left, with entries for only some of their rows."""
     tops = [side.rows[np.argmax(side.widths > 1)] for side in (left, right)]
     rows = right.rows[right.rows >= tops[1]]
     beside = np.count_nonzero((left.rows >= rows[0]) & (left.rows <= rows[-1]))
     filled = right.widths[-len(rows) :]
     is_sparse = len(rows) < beside or filled[1:].mean() <= MIN_SHARED_ROWS * filled[0]
-    return bool(tops[0] == tops[1] and is_sparse and np.isin(rows, left.rows).all())
+    is_remarks = len(rows) < len(left) - 1 and not any(map(Line.has_values, right.lines(0, SAMPLE_LINES)))
+    return bool(tops[0] == tops[1] and (is_sparse or is_remarks) and np.isin(rows, left.rows).all())
 
 
 def _is_stub_and_values(lines: list[Line]) -> bool:
-    rows = [line for line in lines if line.has_values()]
+    """Names that differ, then figures. A name and a date, or a kind and an amount, are part of a record."""
+    rows = [line for line in lines if line.has_values() and not all(map(is_date, line.texts[1:]))]
+    if len({row.texts[0] for row in rows}) < len(rows) == len(lines) - 1:
+        return False
     labelled = sum(
         (is_word(row.texts[0]) or is_year(row.texts[0])) and not any(map(is_word, row.texts[1:]))
         for row in rows

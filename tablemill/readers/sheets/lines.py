@@ -23,6 +23,7 @@ _VALUE = re.compile(
     r"[-+−–(<>~]?\s?[^\w\s]?\s?[-−(]?\.?\d[\d.,'/:\s-]*(?:[%)€*a-z]{0,2}|[CD][Rr])"
     r"|\d{1,2}[ -][^\W\d]{3,9}[ -]\d{2,4}"
 )
+_DATE = re.compile(r"\d{1,4}([-/. ])(?:\d\d?|[^\W\d]{3,9})\1\d{2,4}")
 _YEAR = re.compile(r"(?:18|19|20)\d\d(?:[-/–]\d{2,4})?[*a-z]?")
 _PLACEHOLDER = re.compile(r"\W*(?:[a-z]|n\W?a|nil|none|null|redacted|withheld|n\W?d)?\W*|#.*", re.I)
 _MARK = re.compile(r"\W?(?:\d{1,2}|[a-zA-Z])\W?|\W{1,3}")
@@ -67,6 +68,10 @@ class Line(NamedTuple):
 
 def is_value(text: str) -> bool:
     return _VALUE.fullmatch(text) is not None
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
 
 
 def is_year(text: str) -> bool:

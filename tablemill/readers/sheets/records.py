@@ -112,7 +112,7 @@ def is_comment(record: list[str], dialect: Dialect) -> bool:
 
 
 def _is_opening_sentence(record: list[str], dialect: Dialect) -> bool:
-    is_wordy = any(len(field.split()) > MAX_SPACED_WORDS for field in record)
+    is_wordy = ": " in record[0] or any(len(field.split()) > MAX_SPACED_WORDS for field in record)
     return _is_remark(record, dialect) or (is_wordy and _is_punctuated(record, dialect))
 
 

@@ -19,6 +19,12 @@ from tablemill.readers.sheets.lines import (
 
 MIN_SHARED_HEADINGS = 3  # fewer may recur in a row of data
 
+# What a record may say in place of its figures.
+_STATUS = re.compile(
+    r"(?:not?|absent|missing|pending|closed|cancell?ed|void|withdrawn|retired|exempt|suppressed|confidential"
+    r"|tb[acd]|dn[fqs]|un\w+(?:ed|able|own))\b",
+    re.I,
+)
 _NUMBERED_TITLE = re.compile(r"(?:tab(?:le|leau|elle|ella|ela|el|la)|cuadro|quadro) ?[A-Z]?\d", re.I)
 
 
@@ -50,11 +56,12 @@ def _header_line(block: Block) -> int:
 
 
 def _candidates(block: Block, figures: NDArray[np.bool_]) -> list[int]:
-    """Lines without figures, as wide as the next, that come between figures or after a lone line."""
+    """Lines of words as wide as the next, which are over figures, under a title or the widest so far."""
     widths = block.widths
     has_figures = np.logical_or.reduceat(figures[block.cells], block.starts[:-1])
     may_head = ~has_figures[1:-1] & (widths[1:-1] > 1) & (widths[1:-1] >= widths[2:] - 1) & (widths[2:] > 1)
-    return list((np.flatnonzero(may_head & (has_figures[2:] | (widths[:-2] == 1))) + 1).tolist())
+    is_set_off = (widths[:-2] == 1) | (widths[1:-1] > np.maximum.accumulate(widths[:-2]))
+    return list((np.flatnonzero(may_head & (has_figures[2:] | is_set_off)) + 1).tolist())
 
 
 def _titles(above: list[Line]) -> list[Line]:
@@ -93,11 +100,11 @@ def _heads_other_rows(header: Line, rows: list[Line], titles: list[Line], line: 
     right = max(each.columns[-1] for each in (header, *rows))
     is_wider = min(line.columns[-1], below.columns[-1]) > right
     if not (below.has_values() and rows[-1].has_values()):
-        return bool(titles) and is_wider and len(rows) > 1
+        return is_wider and len(rows) > 1
     # A record may have words for figures too, but few, or in lower case, or ones that its neighbours have.
     headed = below.value_columns()
     words = [text for column, text in zip(line.columns, line.texts, strict=True) if column in headed]
     is_record = any(set(line.texts) & set(each.texts) for each in (*rows, below))
     is_reshaped = is_wider or (bool(titles) and line.columns[-1] < right)
-    is_named = len(words) > 1 and all(text[0].isupper() for text in line.texts)
+    is_named = len(words) > 1 and all(text[0].isupper() and not _STATUS.match(text) for text in line.texts)
     return all(map(is_word, words)) and not is_record and (is_reshaped or is_named)
