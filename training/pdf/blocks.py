@@ -178,27 +178,23 @@ def boxed_prose(look: Look, canvas: Canvas, width: float) -> float:
 
 
 def program(look: Look, canvas: Canvas, width: float) -> float:
-    rng, font = look.rng, Font("Courier", look.font.size * 0.85, space=0.6)
-    count, numbered = rng.randint(3, 14), rng.random() < 0.4
+    rng, font = look.rng, Font("Courier", look.font.size * look.rng.uniform(0.7, 0.95), space=0.6)
+    count, numbered, depth = rng.choice((3, 6, 10, 14, 25)), rng.random() < 0.25, 0
+    forms = rng.choice((
+        ("{} = {}({});", "if ({} > {}) {{", "{} {} {}", "}}", "# {} {} {}", "{}      {}, {}"),
+        ("<{}:{}>", "</{}>", '<{} name="{}"    type="{}"/>', '<{} {}="{}">', '          {}="0"/>'),
+        ('"{}": "{}",', '"{}": {{', "}},", '"{}":    {},'),
+    ))  # fmt: skip
     for line in range(1, count + 1):
         canvas.write(0, line * font.size * 1.2, str(line) * numbered, font)
-        forms = (
-            "{} = {}({});",
-            "if ({} > {}) {{",
-            "{} {} {}",
-            "}}",
-            "<{} {}='{}'>",
-            "# {} {} {}",
-            "{}      {}, {}",
-        )
         text = rng.choice(forms).format(wording.word(rng), wording.code(rng), wording.word(rng))
-        canvas.write(font.size * (2 + 2.4 * rng.randint(0, 2)), line * font.size * 1.2, text, font)
+        depth, face = min(max(depth + rng.randint(-1, 1), 0), 3), font.but(BOLD * (rng.random() < 0.1))
+        canvas.write(font.size * (2 + 2.4 * depth), line * font.size * 1.2, text, face)
     height = count * font.size * 1.2 + 4
-    if rng.random() < 0.5:  # statements in line after their keywords
+    if rng.random() < 0.3:  # statements in line after their keywords
         for line in range(count + 1, count + 5):
-            canvas.write(
-                0, line * font.size * 1.2, wording.word(rng)[:6].upper() * (rng.random() < 0.6), font
-            )
+            keyword = wording.word(rng)[:6].upper() * (rng.random() < 0.6)
+            canvas.write(0, line * font.size * 1.2, keyword, font)
             canvas.write(6 * font.size, line * font.size * 1.2, wording.word(rng) + rng.choice(",;"), font)
         height += 4.8 * font.size
     for y in (0, height) * (rng.random() < 0.5):
@@ -329,5 +325,5 @@ BLOCKS = {
 }  # fmt: skip
 OFFICE_BLOCKS = {
     paragraph: 30, heading: 20, listing: 16, clauses: 8, contents_page: 3, charts: 4, diagram: 3, panel: 4,
-    side_by_side: 2, boxed_prose: 3, program: 3, questions: 2, signatures: 1, letterhead: 1,
+    side_by_side: 2, boxed_prose: 3, program: 4, questions: 2, signatures: 1, letterhead: 1,
 }  # fmt: skip

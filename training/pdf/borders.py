@@ -31,7 +31,7 @@ class Borders:
         """A rule above a row, but not through cells that span it."""
         blocked = {c for e in self.entries if e.top < row <= e.bottom for c in range(e.left, e.right + 1)}
         y = self.ys[row] + (self.gaps[row] / 2 if row < len(self.gaps) else 0)
-        right = len(self.xs) - 2 if right is None else right
+        left, right = max(left, self.style.stub_outside), len(self.xs) - 2 if right is None else right
         for column in (c for c in range(left, right + 1) if c not in blocked):
             self.canvas.line(
                 self.xs[column] + trim * (column == left),
@@ -40,10 +40,10 @@ class Borders:
                 y,
             )
 
-    def _upright(self, column: int, first: int = 0, last: int | None = None) -> None:
+    def _upright(self, column: int, first: int, last: int | None, shift: float) -> None:
         blocked = {r for e in self.entries if e.left < column <= e.right for r in range(e.top, e.bottom + 1)}
         for row in (r for r in range(first, len(self.ys) - 1 if last is None else last) if r not in blocked):
-            self.canvas.line(self.xs[column], self.ys[row], self.xs[column], self.ys[row + 1])
+            self.canvas.line(self.xs[column] + shift, self.ys[row], self.xs[column] + shift, self.ys[row + 1])
 
     def _rule(self) -> None:
         rng, ruling, head = self.rng, self.style.ruling, min(self.content.head, len(self.ys) - 1)
@@ -60,7 +60,7 @@ class Borders:
             "levels": range(rng.choice((0, 0, 1)), rows + rng.choice((0, 1, 1))),
             "open": {rng.choice((0, 0, 0, 0, head)), head, rng.choice((rows,) * 7 + (head,)), *groups},
             "head": {head},
-            "stripes": {head} if accounts else (),
+            "stripes": {head} if accounts and rng.random() < 0.8 else (),
             "columns": {*range(head + 1), rows, *groups},
         }.get(ruling, ())
         for row in levels:
@@ -107,8 +107,13 @@ class Borders:
         if ruling != "inner" and rng.random() < (0.85 if ruling == "grid" else 0.5):
             chosen |= {0, columns}
         head_only = head and self.style.pad > 0.3 and rng.random() < 0.08
-        for column in chosen:
-            self._upright(column, head * self.style.head_outside, head if head_only else None)
+        doubled = rng.randrange(columns) if rng.random() < 0.1 and self.style.pad > 0.4 else -1
+        last = head if head_only else None
+        if self.style.totals_gap and rng.random() < 0.6:  # the totals stand under the rules
+            last = min(*self.content.groups, len(self.ys) - 1)
+        for column in chosen - ({0} if self.style.stub_outside else set()):
+            for shift in (-1, 1) if column == doubled else (0,):
+                self._upright(column, head * self.style.head_outside, last, shift)
 
     def _shade(self) -> None:
         rng, xs, ys, head, ruling = self.rng, self.xs, self.ys, self.content.head, self.style.ruling

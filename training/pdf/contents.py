@@ -51,7 +51,7 @@ def made_up(rng: Random, most_columns: int, most_rows: int, long: bool) -> Conte
         worded.append(rng.random() < (0.7 if wordy else 0.06))
         text = (wording.descriptions if wordy and rng.random() < 0.7 else wording.names)(rng, case)
         makers.append(text if worded[-1] else shared or wording.values(rng))
-    entries = [] if rng.random() < (0.25 if count == 1 else 0.06) else _head(rng, case, stubs, count)
+    entries = [] if rng.random() < (0.25 if count == 1 else 0.06) else made_up_head(rng, case, stubs, count)
     head = max((entry.bottom + 1 for entry in entries), default=0)
     length = min(
         most_rows, rng.choice((1, 2, 3, 4, 4, 5, 6, 7, 8, 10, 12, 14, 16, 22, 30, 45)), 12 if wordy else 99
@@ -59,6 +59,9 @@ def made_up(rng: Random, most_columns: int, most_rows: int, long: bool) -> Conte
     length = min(most_rows, 3 * length) if long else length
     content = Content(entries, head, worded, set())
     _add_body(rng, content, makers, stubs, max(length, 1), case)
+    if rng.random() < 0.12:  # the best results are in bold
+        for entry in content.entries[len(entries) // 4 :: rng.randint(3, 11)]:
+            entry.look |= BOLD * (entry.left > 0)
     if rng.random() < 0.04:
         _add_title(rng, content, case)
     return content
@@ -67,7 +70,7 @@ def made_up(rng: Random, most_columns: int, most_rows: int, long: bool) -> Conte
 def questionnaire(rng: Random, most_columns: int, most_rows: int) -> Content:
     """A form's table: long labels, and cells that are mostly left blank or ticked."""
     count, case = max(1, min(rng.choice((1, 1, 2, 2, 3, 4, 4, 5, 6)), most_columns - 3)), wording.a_case(rng)
-    entries = _head(rng, case, 1, count) if rng.random() < (0.85 if count > 1 else 0.3) else []
+    entries = made_up_head(rng, case, 1, count) if rng.random() < (0.85 if count > 1 else 0.3) else []
     entries = [entry for entry in entries if entry.left or len(entries) % 4 == 0]
     head = max((entry.bottom + 1 for entry in entries), default=0)
     mark, blank, figure = rng.choice("XXx✓☒"), rng.choice(("", "", "", "☐")), wording.numbers(rng)
@@ -118,7 +121,7 @@ def _add_title(rng: Random, content: Content, case: str) -> None:
     content.head, content.groups = content.head + 1, {row + 1 for row in content.groups}
 
 
-def _head(rng: Random, case: str, stubs: int, count: int) -> list[Entry]:
+def made_up_head(rng: Random, case: str, stubs: int, count: int) -> list[Entry]:
     levels = rng.choices((1, 2, 3), (58, 35, 7))[0] if count > 1 else 1
     longest, year = rng.choice((1, 1, 2, 3, 5, 9)), iter(range(rng.randint(1990, 2015), 9999))
     leaves = (lambda: wording.label(rng, case, longest), lambda: str(next(year)), lambda: wording.code(rng))

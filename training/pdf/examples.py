@@ -65,13 +65,15 @@ def region_example(phrases: Phrases, around: Neighbours, owners: np.ndarray) -> 
     graph, tables = build_graph(phrases, around), owners[:, 0]
     same = np.where((graph.neighbours >= 0) & (tables > 0), tables[graph.neighbours] == tables, UNKNOWN)
     drawn = np.where(tables > 0, UNKNOWN, 0)
+    opens, y = np.full(len(tables), UNKNOWN), centres(phrases.boxes)[:, 1]
     for table in np.unique(tables[tables > 0]):
         members = (tables == table).nonzero()[0]
+        opens[members] = y[members] - y[members].min() < 0.7 * graph.em
         known = owners[members, 1] != UNKNOWN
         enclosures = enclosed(phrases.take(members), graph.walls[:, members])[0][known]
         cells = owners[members[known], 1] * 1000 + owners[members[known], 2]
         drawn[members[known]] = ((enclosures[:, None] == enclosures) == (cells[:, None] == cells)).all(axis=1)
-    return _example(graph, np.vstack([same, tables > 0, drawn]))
+    return _example(graph, np.vstack([same, tables > 0, drawn, opens]))
 
 
 def cell_example(phrases: Phrases, around: Neighbours, owners: np.ndarray, table: int) -> Example:

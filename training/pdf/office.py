@@ -6,7 +6,7 @@ from random import Random
 
 from tablemill.core.grid import BOLD, ITALIC
 from training.pdf import wording
-from training.pdf.contents import Content, Entry
+from training.pdf.contents import Content, Entry, made_up_head
 
 
 def _content(rows: list[list[Entry]], head: int, worded: list[bool], kind: str, groups=()) -> Content:
@@ -78,6 +78,10 @@ def pairs(rng: Random, most_columns: int, most_rows: int) -> Content:
     return _content(rows, head, [True, not figures] * across, "pairs")
 
 
+def _wrapped(make: wording.Maker) -> wording.Maker:
+    return lambda: "\n".join(make().rsplit(" ", 1))
+
+
 def transactions(rng: Random, most_columns: int, most_rows: int) -> Content:
     """A bank's statement. A transaction is one row, however many lines its details take."""
     money = rng.choice((["out", "in"],) * 4 + (["in", "out"], ["amount"], ["amount"], ["amount", "side"]))
@@ -86,6 +90,8 @@ def transactions(rng: Random, most_columns: int, most_rows: int) -> Content:
     after = [name for name in extras if name not in before]
     names = ["date", *before, "details", *after, *money, *["balance"] * (rng.random() < 0.8)]
     case, date, amount = wording.a_case(rng), wording.dates(rng), wording.amounts(rng)
+    if rng.random() < 0.08:
+        date = _wrapped(date)
     details, credits = wording.payees(rng), rng.choice((0.03, 0.1, 0.3, 0.5))
     types, sides = [wording.code(rng)[:3].strip() for _ in range(5)], rng.choice((("DR", "CR"), "SH", "-+"))
     same_day, date_once, balance_once = rng.choice((0.2, 0.5, 0.8)), rng.random() < 0.55, rng.random() < 0.4
@@ -167,6 +173,12 @@ def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
     ]
     corner = rng.choice(("", "", f"({wording.words(rng, rng.randint(2, 6), 'lower')})"))
     rows.append(_row(len(rows), [corner, "Note"][:first] + leaves))
+    if years > 3 and rng.random() < 0.7:  # as a statement of equity has
+        entries = made_up_head(rng, "title", first, count - first)
+        rows = [[e for e in entries if e.top == top] for top in range(max(e.bottom for e in entries) + 1)]
+    if not corner and rng.random() < 0.35:
+        text = f"({wording.words(rng, rng.choice((2, 2, 6)))})"
+        rows.append([Entry(len(rows), first, text, columns=count - first)])
     head, groups, longest = len(rows), set(), rng.choice((4, 7, 12, 20))
     look, depth, holes = rng.choice((0, 0, BOLD, BOLD, ITALIC)), rng.randint(0, 1), rng.choice((0, 0.05, 0.6))
     blank, end = rng.choice(("—", "—", "")), head + min(most_rows, rng.choice((3, 5, 8, 14, 25, 40)))
@@ -182,6 +194,8 @@ def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
         if titled := rng.random() < 0.65:
             text = wording.label(rng, case, longest) + rng.choice(("", ":", ":"))
             rows.append([Entry(len(rows), 0, text, look=look, section=True)])
+        if years > 3 and not titled:
+            add(f"{wording.words(rng, 3, case)} June 28, 2025", 0, look & BOLD)
         for _ in range(rng.randint(1, 7)):
             add(wording.label(rng, case, longest), depth * titled)
         if rng.random() < 0.6:

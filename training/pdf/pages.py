@@ -7,7 +7,7 @@ from random import Random
 
 from tablemill.core.grid import BOLD, ITALIC
 from training.pdf import blocks, contents, office, wording
-from training.pdf.canvas import Canvas, Font, Owner
+from training.pdf.canvas import Canvas, Font, Owner, Text
 from training.pdf.look import Look
 from training.pdf.typeset import Setter
 
@@ -46,22 +46,28 @@ class PageMaker:
         if self.kind in ("office", "letter", "filing"):
             self.captions = rng.choice((0, 0, 0.7)) * (self.kind == "office")
             self.table_share = rng.choice((0, 0.2, 0.4, 0.7, 0.95))
-        self.table_seed = rng.random() if rng.random() < 0.3 else None  # for tables that look alike
+        self.table_seed = rng.random() if rng.random() < 0.4 else None  # for tables that look alike
 
     def make(self) -> Canvas:
         rng, em = self.rng, self.look.font.size
         margin, y, bottom = rng.uniform(30, 85), rng.uniform(20, 50), self.height - rng.uniform(45, 80)
         width = self.width - 2 * margin
-        bare = rng.random() < {"report": 0.4, "slip": 0.8}.get(self.kind, 0)
+        bare = rng.random() < {"report": 0.4, "slip": 0.6}.get(self.kind, 0)
         if rng.random() < 0.7 and not bare:
             y += self._place(blocks.furniture, margin, y, width, self.height) + rng.uniform(0.5, 3) * em
         if rng.random() < 0.7 and not bare:
             self._place(blocks.furniture, margin, bottom + rng.uniform(4, 20), width, self.height)
+        if rng.random() < 0.03:  # the running head of a page that is set sideways
+            text = rng.choice((str(rng.randint(1, 300)), wording.words(rng, 3, "title")))
+            x = rng.choice((margin - 12, self.width - margin + 22))
+            self.canvas.texts.append(
+                Text(x, rng.uniform(200, bottom), text, self.look.font, Owner(-1), 0, True)
+            )
         if rng.random() < 0.2:
             bottom *= rng.uniform(0.3, 0.9)
         if self.kind == "slip":  # one small plain table, and nothing else
             self.captions *= rng.random() < 0.3
-            self._table(margin, y, width, bottom)
+            self._table(margin, y + rng.choice((0, 0, 3 * em)), width, bottom)
             return self.canvas
         fills = {
             "form": self._fill_form,
@@ -228,7 +234,7 @@ class PageMaker:
                 return make(rng, columns, rows)
         alike = Random(self.table_seed) if self.table_seed and rng.random() < 0.5 else rng
         content = contents.made_up(alike, columns, rows, self.kind == "report" and rng.random() < 0.6)
-        return contents.headless(content) if self.kind == "report" and rng.random() < 0.15 else content
+        return contents.headless(content) if self.kind == "report" and rng.random() < 0.22 else content
 
     def _surround(self, canvas: Canvas, setter: Setter, room: float) -> float:
         """The table with its caption and notes, which may share a frame with it."""

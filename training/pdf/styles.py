@@ -52,6 +52,10 @@ class Style:
     underlines: float  # the share of paragraphs that are underlined or struck out
     bold_openings: float  # the share of cells of several paragraphs whose first is bold
     head_outside: bool  # the head stands above the rules
+    stub_outside: bool  # and the stub beside them
+    low_spans: bool  # a heading over several columns stands just above theirs, beside taller ones
+    sign: str  # in a cell of its own after the figures of a group's first row
+    totals_gap: float  # above an invoice's totals
 
 
 def a_style(rng: Random, content: Content, ruling: str) -> Style:
@@ -79,7 +83,7 @@ def a_style(rng: Random, content: Content, ruling: str) -> Style:
         indent=rng.uniform(0.4, 1.6),
         hang=rng.choice((0, 0, 0.5, 1)),
         aligns=aligns,
-        head_align=rng.choice(("", "", "c")),
+        head_align=rng.choice(("",) * 9 + ("c",) * 5 + ("l",)),
         span_align=rng.choice("cccccl"),
         section_align=rng.choice("lcc"),
         level=level,
@@ -99,6 +103,10 @@ def a_style(rng: Random, content: Content, ruling: str) -> Style:
         underlines=rng.choice((0,) * 8 + (0.15, 0.6)) * (content.kind == "prose"),
         bold_openings=rng.choice((0, 0, 0, 0.3, 1)),
         head_outside=ruling == "grid" and rng.random() < (0.25 if content.kind == "ticks" else 0.03),
+        stub_outside=ruling == "grid" and content.kind in ("", "ticks") and rng.random() < 0.05,
+        low_spans=rng.random() < (0.7 if content.kind == "accounts" else 0.2),
+        sign="%" * (content.kind == "accounts" and rng.random() < 0.15),
+        totals_gap=rng.choice((0, 0, 1, 3, 7)) * (content.kind == "invoice"),
     )
     _suit(rng, style, content)
     return style
@@ -125,3 +133,5 @@ def _suit(rng: Random, style: Style, content: Content) -> None:
         style.head_level, style.span_align, style.upwards = 1, "c", False
         style.group_gap, style.hang = rng.choice((0, 0, 0.6, 1.2, 1.5, 2.2)), rng.choice((0, 0.7, 1, 1))
         style.level *= not content.on_last_line
+        style.pad = rng.choice((style.pad, style.pad, 0.15)) if style.dollars else style.pad
+        style.dollars &= not style.sign

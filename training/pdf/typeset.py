@@ -53,7 +53,7 @@ class Setter:
         for entry in (e for e in self.entries if e.columns == 1 and not self.is_upwards(e)):
             font, column, in_head = self.font_of(entry), entry.left, entry.top < self.content.head
             inset = entry.depth * style.indent * self.em + 1.2 * self.em * (
-                style.dollars and not self.content.worded[column]
+                bool(style.dollars or style.sign) and not self.content.worded[column]
             )
             inset += (style.item_indent + style.item_hang + 1) * self.em * ("\t" in entry.text)
             whole = min(max(map(font.width, entry.text.split("\n"))), widest)
@@ -94,18 +94,21 @@ class Setter:
             need = (
                 self.font_of(entry).width(own[0].text) + em if self.is_upwards(entry) else self._height(own)
             )
-            heights[entry.bottom] += max(
+            low = style.low_spans and entry.top < self.content.head
+            heights[entry.top if low else entry.bottom] += max(
                 0, need + style.lead * em - sum(heights[entry.top : entry.bottom + 1])
             )
         if style.ruling in ("grid", "levels", "tiles") and self.rng.random() < 0.2:  # as in a spreadsheet
             heights = [height + em * self.rng.choice((0, 0, 0, 0.3, 1.2, 2.4)) for height in heights]
         head_gap = (
-            self.rng.choice((0, 0.2, 0.5, 1.2)) * em * (style.ruling in ("open", "head", "none", "columns"))
+            self.rng.choice((0, 0.2, 0.5, 1.2))
+            * em
+            * (style.ruling in ("open", "head", "none", "columns", "stripes"))
         )
         self.gaps = [
             min(head_gap, 0.5 * em + em * (row == self.content.head))
             if row <= self.content.head
-            else style.group_gap * em * (row in self.content.groups)
+            else (style.group_gap + style.totals_gap) * em * (row in self.content.groups)
             for row in range(len(heights))
         ]
         self.ys = [0.0, *accumulate(height + gap for height, gap in zip(heights, self.gaps, strict=True))]
@@ -193,6 +196,8 @@ class Setter:
         elif align == "d":  # figures in line on their right, in the middle of the column
             x, room, align = x + (room - self.inner[entry.left]) / 2, self.inner[entry.left] * 0.9, "r"
         level = style.head_level if in_head else style.span_level if entry.rows > 1 else style.level
+        if style.low_spans and in_head:
+            level = 1
         if entry.left in self.content.on_last_line and not in_head:
             level = 1
         if style.loose and self.rng.random() < 0.3:
@@ -204,11 +209,16 @@ class Setter:
         if (
             style.dollars
             and figure
+            and align == "r"
             and not in_head
             and (entry.top in self.content.groups or entry.top - 1 == self.content.head or entry.look)
             and entry.columns == 1
         ):
             canvas.write(x, y, "$", font)
+        if style.sign and figure and not in_head:
+            room -= em
+            if entry.top in self.content.groups or entry.top - 1 == self.content.head:
+                canvas.write(x + room + em * style.pad / 2, y, style.sign, font)
         for line in lines:
             y += line.gap * em
             self._write_line(line, x, y, room, font.but(line.look), align)

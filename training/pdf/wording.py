@@ -154,6 +154,7 @@ def values(rng: Random) -> Maker:
         "{} / {}",
         "[{}, {}]",
         "{} to {}",
+        "{}\n({})",
     )
     form, unit = (
         rng.choice((*forms, "{} ({}, {})", "{} × 10^−3", "{} ± {} ab")),

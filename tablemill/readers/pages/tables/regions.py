@@ -15,13 +15,16 @@ from tablemill.readers.pages.text.phrases import Phrases
 # The network's outputs. The first four say whether the neighbour on that side is in the same table.
 IN_TABLE = 4
 DRAWN = 5  # its enclosure is exactly one cell of a table
-OUTPUTS = 6
+OPENS_TABLE = 6  # it is on the first line
+OUTPUTS = 7
 
 # In ems.
 SET_APART = 0.8  # wider than the spaces of justified text mostly are
 PROSE_WIDTH = 14
 MARKER_WIDTH = 1.8  # of a list's bullet or number
+FARTHEST_ROW = 4.0  # from the one before, where no link joins them
 
+LINE_VOTES = 1.0  # the weight, in links, of the votes on whether the line under a gap opens a table
 MARGIN = 0.1  # of the page at each edge, where running heads and page numbers stand
 
 
@@ -75,7 +78,8 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
         starts, ends = starts + trim, ends - trim
     order = starts.argsort()
     reach, following = np.maximum.accumulate(ends[order]), starts[order]
-    gap_ends = following[1:][following[1:] > reach[:-1]]
+    is_gap = following[1:] > reach[:-1]
+    gap_ends = following[1:][is_gap]
     if not len(gap_ends):
         return _Valley(1.0, starts > 0)
     sides = slice(0, LEFT) if axis else slice(LEFT, 4)
@@ -89,6 +93,12 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
         (np.bincount(low, weights, size) - np.bincount(high, weights, size)).cumsum()[:-1]
         for weights in (votes[sides].take(members, axis=1)[crossing], None)
     )
-    strengths = sums / np.maximum(counts, 1)
+    if axis:  # a head that is centred over narrow figures may have no link to them
+        below = np.bincount(own, 1 - votes[OPENS_TABLE][members], size) / np.maximum(
+            np.bincount(own, None, size), 1
+        )
+        weights = LINE_VOTES * ((gap_ends - reach[:-1][is_gap]) < FARTHEST_ROW * graph.em)
+        sums, counts = sums + weights * below[1:], counts + weights
+    strengths = sums / np.maximum(counts, 1e-6)
     weakest = strengths.argmin()
     return _Valley(float(strengths[weakest]), own <= weakest)

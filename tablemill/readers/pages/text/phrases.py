@@ -167,6 +167,8 @@ def _widest_gaps(closes: Indexes, opens: Indexes, gaps: Floats) -> Floats:
     signs = (opens == ch.OPERATOR) | (closes == ch.OPERATOR) | (opens == ch.OPEN) | (opens == ch.LETTER)
     limits = np.where(signs, PHRASE_GAPS[1], min(max(usual, PHRASE_GAPS[0]), PHRASE_GAPS[1]))
     limits[(closes == ch.DIGIT) & (opens == ch.DIGIT)] = WORD_GAP  # one number or two is for the network
+    figures = (closes == ch.DIGIT) | (closes == ch.DASH) | (closes == ch.CLOSE)
+    limits[figures & (opens == ch.UNIT)] = WORD_GAP  # so is which number a sign goes with
     limits[prose] = PROSE_GAP
     return limits
 
