@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.readers.pages.model.graph import SAME_LINE, Graph
-from tablemill.readers.pages.model.neighbours import LEFT, UP
+from tablemill.readers.pages.model.graph import LINE, SAME_LINE, Graph
+from tablemill.readers.pages.model.neighbours import DOWN, LEFT, UP
 from tablemill.readers.pages.page import Flags, Floats, Indexes, clusters, starts_of
 from tablemill.readers.pages.text.phrases import Phrases
 
@@ -34,7 +34,7 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     """Gather the lines of text into rows. A phrase that spans rows may stand between them: it has no say."""
     top, bottom = phrases.boxes[:, 1], phrases.boxes[:, 3]
     y, reach = (top + bottom) / 2, SAME_LINE * np.minimum(phrases.sizes, graph.em)
-    anchors = (votes[SPANS_ROWS] <= max(0.5, votes[SPANS_ROWS].min())).nonzero()[0]
+    anchors = _in_one_row(graph, votes).nonzero()[0]
     anchors = anchors[y[anchors].argsort(kind="stable")]
     lines = clusters(y[anchors], reach[anchors])
     counts = np.bincount(lines)
@@ -48,6 +48,7 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
 
     opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > 0.5, under_rule > 0
     opening[0] = True
+    if off('crowd'): _part_stacked_cells(opening, graph, votes, anchors, lines)
 
     rows = opening.cumsum()[lines] - 1
     firsts = starts_of(rows[1:] != rows[:-1])
@@ -60,6 +61,24 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     ruled, places = ruled[opening][1:], np.maximum.reduceat(rule_ys[anchors], firsts)[1:]
     cuts = np.where(ruled, np.minimum(places, highest[1:]), (ends[:-1] + starts[1:]) / 2)
     return Bands(first, last, starts, ends, np.concatenate([[top.min()], cuts, [bottom.max()]]), ruled)
+
+
+def _in_one_row(graph: Graph, votes: Floats) -> Flags:
+    """The phrases that span no rows: by their own vote, or as other cells just above and below leave no room."""
+    plain = votes[SPANS_ROWS] <= max(0.5, votes[SPANS_ROWS].min())
+    others, lines = graph.neighbours[:LEFT], graph.groups[LINE]
+    hemmed = (others >= 0) & plain[others] & (votes[:LEFT] < 0.5) & (abs(lines[others] - lines) == 1)
+    return plain | (hemmed[UP] & hemmed[DOWN] & off("hem"))
+
+
+def _part_stacked_cells(opening: Flags, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> None:
+    """Open a row at each line with a phrase that is surely not in the cell above it, in what would be its row."""
+    line_of = np.full(len(votes[UP]) + 1, -1)
+    line_of[anchors] = lines
+    above = graph.neighbours[UP][anchors]
+    apart = (line_of[above] >= 0) & (np.maximum(votes[UP][anchors], votes[DOWN][above]) < off.T) & ~opening[lines]
+    for upper, lower in zip(line_of[above[apart]].tolist(), lines[apart].tolist(), strict=True):
+        opening[lower] |= upper < lower and not opening[upper + 1 : lower].any()
 
 
 def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:

@@ -12,6 +12,7 @@ from tablemill.readers.pages.model.graph import enclosures_of
 from tablemill.readers.pages.model.neighbours import BOX_SIDES, OUTWARDS
 from tablemill.readers.pages.page import Floats, Indexes, bounds, middle, starts_of
 from tablemill.readers.pages.tables.cuts import Bands
+from tablemill.readers.pages.tables.doubts import unsure_cells
 from tablemill.readers.pages.tables.regions import DRAWN, IN_TABLE
 from tablemill.readers.pages.tables.spans import Cut, gathered
 from tablemill.readers.pages.text.phrases import Phrases
@@ -54,7 +55,7 @@ def drawn_cut(phrases: Phrases, walls: Floats, votes: Floats) -> Cut | None:
         return None
     rows, columns = (b._replace(first=b.first[enclosures], last=b.last[enclosures]) for b in (rows, columns))
     confidence = float(votes[IN_TABLE].sum()) / len(phrases)
-    return Cut(cells._replace(ranges=ranges), rows, columns, em, confidence, {})
+    return Cut(cells._replace(ranges=ranges), rows, columns, em, confidence, unsure_cells(1 - beliefs))
 
 
 def _bands(before: Floats, after: Floats, starts: Floats, ends: Floats, em: float) -> Bands:

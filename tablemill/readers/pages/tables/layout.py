@@ -17,6 +17,7 @@ from tablemill.readers.pages.page import Flags, Floats, Indexes, Page, Rect, Vie
 from tablemill.readers.pages.tables.captions import Surroundings, find_surroundings
 from tablemill.readers.pages.tables.cells import make_grid
 from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, find_rows
+from tablemill.readers.pages.tables.doubts import edge_doubts, voted_doubts
 from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.overrides import is_convincing, is_listing, without_running_heads
@@ -154,6 +155,7 @@ class _SeenPage:
         box = bounds(phrases.boxes)
         grid.confidence = 1.0 if sure else round(cut.confidence, 3)
         grid.boxes = [Box(self.number, *(round(side, 1) for side in self.view.back(box).tolist()))]
+        grid.doubts += [] if sure else edge_doubts(self.phrases, self.votes[IN_TABLE], members, box, cut.em)
         genuine = len(grid) > 0 and (sure or is_convincing(grid, cut, box, self.around.art))
         return Part(grid, self.view, box, self.box, cut.em, cut.rows, cut.columns, members, genuine)
 
@@ -164,7 +166,7 @@ def _voted_cut(phrases: Phrases, around: Neighbours) -> Cut:
     rows, columns = find_rows(phrases, graph, votes), find_columns(phrases, graph, votes)
     cells = find_cells(phrases, graph, votes, around.lines, rows, columns)
     confidence = float(votes[BELONGS].sum()) / len(phrases)
-    return Cut(cells, rows, columns, graph.em, confidence, {})
+    return Cut(cells, rows, columns, graph.em, confidence, voted_doubts(cells, graph, votes))
 
 
 def _in_reading_order(parts: list[Part]) -> list[Part]:
