@@ -12,9 +12,11 @@ from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.pages.corrected.taught import Taught
 from tablemill.readers.pages.page_reading import read_page, why_no_ocr
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
+from tablemill.readers.pages.tables.captions import context_at_foot
 from tablemill.readers.pages.tables.continuation import Chain
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Part
+from tablemill.readers.pages.text.phrases import Phrases
 
 NEAR_BREAK = 3  # tables on each side of a page break, of which one may run over it past the others
 
@@ -54,7 +56,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
                 remarked["hidden", "text that is covered, or in a layer that is off, was left out"].append(
                     number
                 )
-            tables.add(parts, number)
+            tables.add(parts, number, layout.phrases)
     tables.finish()
     taught.add_to(reading)
     if damaged:
@@ -99,6 +101,12 @@ def _page_failure(error: Exception) -> tuple[str, str]:
     return "crashed", f"not read, through a fault in tablemill ({type(error).__name__})"
 
 
+def _lead_in(part: Part, page_before: Phrases) -> None:
+    """A table that opens its page may be introduced at the foot of the one before."""
+    if not (part.surroundings.lines_above or part.grid.caption):
+        part.grid.context += context_at_foot(page_before.seen(part.view), part.box, part.em, part.page_box)
+
+
 class _Tables:
     """Gathers parts into the reading's grids, joining those that continue the page before."""
 
@@ -107,17 +115,20 @@ class _Tables:
         self.chains: list[Chain] = []  # in the order that they began
         self.last_page: list[Chain] = []  # those that may go on
         self.page = 0
+        self.text: Phrases | None = None  # of that page
         self.slots = 0
 
-    def add(self, parts: list[Part], page: int) -> None:
+    def add(self, parts: list[Part], page: int, text: Phrases | None) -> None:
         for part in parts:
             if not part.genuine:
                 self._reject(part.grid)
         parts = [part for part in parts if part.genuine]
         self.slots += sum(part.grid.row_count * part.grid.column_count for part in parts)
         check_slots(self.slots)
+        if parts and page == self.page + 1 and self.text:
+            _lead_in(parts[0], self.text)
         earlier = self.last_page[::-1] if page == self.page + 1 else []
-        self.last_page, self.page = [], page
+        self.last_page, self.page, self.text = [], page, text
         for index, part in enumerate(parts):
             tried = (c for place, c in enumerate(earlier[:NEAR_BREAK]) if c.extend(part, index == place == 0))
             if index < NEAR_BREAK and (chain := next(tried, None)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, dropwhile, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ MAX_HEADING_WORDS = 16
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!])\s+(?=[A-Z])")
 _DATED = re.compile(r"\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d\d")
+_LEADS_IN = re.compile(r"[:：]$|^[(（].*[)）]$")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
 
@@ -206,29 +207,39 @@ def _stands_out(line: Line) -> bool:
     return line.bold or line.size > 1.15
 
 
+def context_at_foot(phrases: Phrases, box: Floats, em: float, page: Floats) -> tuple[str, ...]:
+    """For a table that opens the next page, in `box`: what leads into it from the foot of this one."""
+    foot = np.array([box[0], page[3], box[2], page[3]])
+    found = _lines(phrases, np.ones(len(phrases), bool), foot, em, page, -1)
+    lines = list(islice(dropwhile(_is_running_foot, found), MAX_CONTEXT_LINES))
+    if not lines or not _LEADS_IN.search(lines[0].text):
+        return ()
+    return _context([lines[0]._replace(gap=0), *lines[1:]], True)
+
+
+def _is_running_foot(line: Line) -> bool:
+    return line.in_margin and not _LEADS_IN.search(line.text)
+
+
 def _context(lines: list[Line], wants_lead: bool) -> tuple[str, ...]:
     """Headings, outermost first, and what leads into the table. The lines come nearest first."""
     found: list[str] = []
-    size, in_titles = 0.0, True
+    size, adjoining = 0.0, True  # only titles have stood between it and the table
     for index, block in enumerate(_blocks(lines)):
         line, text = block[0], _text(block[::-1])
-        close = line.gap < CAPTION_REACH
-        if (
-            (_stands_out(line) or text.isupper())
-            and len(text.split()) <= MAX_HEADING_WORDS
-            and text[-1] != "."
-        ):
-            if (in_titles and close) or line.size > size + 0.05:  # else it heads an earlier section
+        adjoining &= line.gap < CAPTION_REACH
+        short = len(text.split()) <= MAX_HEADING_WORDS and not text.endswith(".")
+        if short and (_stands_out(line) or text.isupper()):
+            if adjoining or line.size > size + 0.05:  # else it heads an earlier section
                 found.append(text)
             size = max(size, line.size)
-        elif in_titles and close and _BRACKETED.fullmatch(text):
+        elif adjoining and (_BRACKETED.fullmatch(text) or (short and index == 0 and not line.in_margin)):
             found.append(text)
         else:
-            leads = index == 0 or (index == 1 and in_titles and text.endswith(":"))  # past a short heading
-            if leads and close and wants_lead and not (line.in_margin and len(text.split()) < 2):
+            if adjoining and wants_lead and (index == 0 or (index == 1 and _LEADS_IN.search(text))):
                 found.append(_SENTENCE_BREAK.split(text)[-1])
-            in_titles = index == 0 and len(block) == 1
-    return tuple(reversed(found))
+            adjoining = False
+    return tuple(filter(None, reversed(found)))
 
 
 def _blocks(lines: list[Line]) -> Iterator[list[Line]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,15 @@ import numpy as np
 from tablemill.readers.pages.model.graph import LINE, SAME_LINE, Graph
 from tablemill.readers.pages.model.neighbours import DOWN, LEFT, UP
 from tablemill.readers.pages.page import Flags, Floats, Indexes, clusters, starts_of
-from tablemill.readers.pages.text.phrases import Phrases
+from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same cell.
 OPENS_ROW, SPANS_ROWS, SPANS_COLUMNS, BELONGS = range(4, 8)
 OUTPUTS = 8
 
 ENOUGH_VOTES = 0.25  # for a cut between columns; one sure pair of neighbours gives 1
+COLUMN_GAP = 0.8  # ems of blank between columns that no pair of neighbours votes to part
+FIGURE_DIGITS = 0.4  # the share of digits in a number or date
 OVERHANG = 0.25  # ems that a phrase may reach over a cut without lying on both sides
 
 
@@ -48,7 +51,7 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
 
     opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > 0.5, under_rule > 0
     opening[0] = True
-    if off('crowd'): _part_stacked_cells(opening, graph, votes, anchors, lines)
+    if off('crowd'): _part_stacked_cells(opening, phrases, graph, votes, anchors, lines)
 
     rows = opening.cumsum()[lines] - 1
     firsts = starts_of(rows[1:] != rows[:-1])
@@ -71,12 +74,14 @@ def _in_one_row(graph: Graph, votes: Floats) -> Flags:
     return plain | (hemmed[UP] & hemmed[DOWN] & off("hem"))
 
 
-def _part_stacked_cells(opening: Flags, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> None:
+def _part_stacked_cells(opening: Flags, phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> None:
     """Open a row at each line with a phrase that is surely not in the cell above it, in what would be its row."""
     line_of = np.full(len(votes[UP]) + 1, -1)
     line_of[anchors] = lines
     above = graph.neighbours[UP][anchors]
-    apart = (line_of[above] >= 0) & (np.maximum(votes[UP][anchors], votes[DOWN][above]) < off.T) & ~opening[lines]
+    figures = phrases.traits[DIGIT_SHARE] > FIGURE_DIGITS
+    needed = np.where(figures[anchors] & figures[above], off.F, off.T)
+    apart = (line_of[above] >= 0) & (np.maximum(votes[UP][anchors], votes[DOWN][above]) < needed) & ~opening[lines]
     for upper, lower in zip(line_of[above[apart]].tolist(), lines[apart].tolist(), strict=True):
         opening[lower] |= upper < lower and not opening[upper + 1 : lower].any()
 
@@ -119,7 +124,28 @@ def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
         chosen.append(best)
         wishes[(starts <= best) & (best < ends)] = 0
     chosen.sort()
+    if off("alt"):
+        gaps = (projection(opens, closes, votes[SPANS_COLUMNS] < 0.5) < 0.5) & (against < ENOUGH_VOTES)
+        gaps &= widths > COLUMN_GAP * graph.em
+        chosen = sorted(chosen + _between_figures(gaps, places, chosen, ruled, phrases))
     return _columns_between(places[chosen], ruled[chosen], phrases, votes[SPANS_COLUMNS] > 0.5, graph.em)
+
+
+def _between_figures(gaps: Flags, places: Floats, chosen: list[int], ruled: Flags, phrases: Phrases) -> list[int]:
+    """Those gaps that part columns of figures which share no line, as debits and credits with no head do."""
+    gaps[chosen] = False
+    figures, found = phrases.boxes_of((phrases.traits[DIGIT_SHARE] > FIGURE_DIGITS).nonzero()[0]), []
+    limits = np.concatenate([[-np.inf], places[chosen], [np.inf]])
+    for gap in gaps.nonzero()[0].tolist():
+        column = bisect(chosen, gap)
+        if chosen and ruled[chosen[max(column - 1, 0) : column + 1]].all():
+            continue
+        before = figures[(figures[:, 0] > limits[column]) & (figures[:, 2] < places[gap]), 1]
+        after = figures[(figures[:, 0] > places[gap]) & (figures[:, 2] < limits[column + 1]), 1]
+        fewer, more = sorted((before, after), key=len)
+        if len(fewer) and fewer.max() > more.min() and not np.isin(fewer, more).any():  # not just a heading
+            found.append(gap)
+    return found
 
 
 def _columns_between(cuts: Floats, ruled: Flags, phrases: Phrases, spanning: Flags, em: float) -> Bands:

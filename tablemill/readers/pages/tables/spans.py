@@ -11,7 +11,7 @@ from tablemill.core.errors import Reason
 from tablemill.readers.pages.model.graph import SAME_LINE, Graph
 from tablemill.readers.pages.model.neighbours import DOWN, LEFT
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, clusters, group_bounds, starts_of
-from tablemill.readers.pages.tables.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
+from tablemill.readers.pages.tables.cuts import FIGURE_DIGITS, SPANS_COLUMNS, SPANS_ROWS, Bands
 from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 ROWS, COLUMNS = 0, 1
@@ -19,7 +19,6 @@ ROWS, COLUMNS = 0, 1
 # In ems, for rows and for columns: how far text may be from the middle of a span that it is centred on.
 CENTRED_WITHIN = (0.45, 0.9)
 ROUGHLY_CENTRED_WITHIN = (0.9, 3.0)
-FIGURE_DIGITS = 0.4  # the share of digits in a number or date
 MAX_SPAN = 200  # bands searched on each side of a cell
 
 
