@@ -1,7 +1,5 @@
 """The networks that ship fit today's features, and the rules that override them do their work."""
 
-import pytest
-
 from training.pdf.accuracy import mean_f1
 
 UNSEEN_PAGES = range(10**6, 10**6 + 80)

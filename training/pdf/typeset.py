@@ -206,19 +206,8 @@ class Setter:
             lines[0] = lines[0]._replace(text=lines[0].text.replace(" ", "    ", 1))
         y = top + style.lead * em / 2 + level * (bottom - top - style.lead * em - self._height(lines))
         y += (style.pitch / 2 + 0.28) * em
-        if (
-            style.dollars
-            and figure
-            and align == "r"
-            and not in_head
-            and (entry.top in self.content.groups or entry.top - 1 == self.content.head or entry.look)
-            and entry.columns == 1
-        ):
-            canvas.write(x, y, "$", font)
-        if style.sign and figure and not in_head:
-            room -= em
-            if entry.top in self.content.groups or entry.top - 1 == self.content.head:
-                canvas.write(x + room + em * style.pad / 2, y, style.sign, font)
+        if figure and not in_head:
+            room = self._write_signs(entry, x, y, room, align)
         for line in lines:
             y += line.gap * em
             self._write_line(line, x, y, room, font.but(line.look), align)
@@ -226,6 +215,16 @@ class Setter:
         if style.leaders and entry.left == 0 and align == "l" and not (in_head or entry.section):
             dots = int((room - lines[-1].inset * em - font.width(lines[-1].text)) / font.width(". ")) - 1
             canvas.write(x, y - style.pitch * em, " ".join("." * dots * (dots > 3)), font, "r", room)
+
+    def _write_signs(self, entry: Entry, x: float, y: float, room: float, align: str) -> float:
+        """The currency or unit beside a figure that opens a group. Returns the room that is left."""
+        style, font = self.style, self.font_of(entry)
+        opens = entry.top in self.content.groups or entry.top - 1 == self.content.head
+        if style.dollars and align == "r" and (opens or entry.look) and entry.columns == 1:
+            self.canvas.write(x, y, "$", font)
+        if style.sign and opens:
+            self.canvas.write(x + room + self.em * (style.pad / 2 - 1), y, style.sign, font)
+        return room - self.em * bool(style.sign)
 
     def _write_line(self, line: Line, x: float, y: float, room: float, font: Font, align: str) -> None:
         inset = line.inset * self.em

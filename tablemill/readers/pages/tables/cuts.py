@@ -19,6 +19,7 @@ OUTPUTS = 8
 ENOUGH_VOTES = 0.25  # for a cut between columns; one sure pair of neighbours gives 1
 COLUMN_GAP = 0.8  # ems of blank between columns that no pair of neighbours votes to part
 FIGURE_DIGITS = 0.4  # the share of digits in a number or date
+SURELY_APART = 0.5, 0.1  # the vote for one cell, below which stacked figures, and words, are two rows
 OVERHANG = 0.25  # ems that a phrase may reach over a cut without lying on both sides
 
 
@@ -51,7 +52,7 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
 
     opening, ruled = np.bincount(lines, votes[OPENS_ROW][anchors]) / counts > 0.5, under_rule > 0
     opening[0] = True
-    if off('crowd'): _part_stacked_cells(opening, phrases, graph, votes, anchors, lines)
+    _part_stacked_cells(opening, phrases, graph, votes, anchors, lines)
 
     rows = opening.cumsum()[lines] - 1
     firsts = starts_of(rows[1:] != rows[:-1])
@@ -67,21 +68,27 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
 
 
 def _in_one_row(graph: Graph, votes: Floats) -> Flags:
-    """The phrases that span no rows: by their own vote, or as other cells just above and below leave no room."""
+    """The phrases that span no rows: by their own vote, or as the cells above and below leave no room."""
     plain = votes[SPANS_ROWS] <= max(0.5, votes[SPANS_ROWS].min())
     others, lines = graph.neighbours[:LEFT], graph.groups[LINE]
     hemmed = (others >= 0) & plain[others] & (votes[:LEFT] < 0.5) & (abs(lines[others] - lines) == 1)
-    return plain | (hemmed[UP] & hemmed[DOWN] & off("hem"))
+    return plain | (hemmed[UP] & hemmed[DOWN])
 
 
-def _part_stacked_cells(opening: Flags, phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes) -> None:
-    """Open a row at each line with a phrase that is surely not in the cell above it, in what would be its row."""
+def _part_stacked_cells(
+    opening: Flags, phrases: Phrases, graph: Graph, votes: Floats, anchors: Indexes, lines: Indexes
+) -> None:
+    """Open a row at each line with a phrase that is surely not in the same cell as the one above it."""
     line_of = np.full(len(votes[UP]) + 1, -1)
     line_of[anchors] = lines
     above = graph.neighbours[UP][anchors]
     figures = phrases.traits[DIGIT_SHARE] > FIGURE_DIGITS
-    needed = np.where(figures[anchors] & figures[above], off.F, off.T)
-    apart = (line_of[above] >= 0) & (np.maximum(votes[UP][anchors], votes[DOWN][above]) < needed) & ~opening[lines]
+    needed = np.where(figures[anchors] & figures[above], *SURELY_APART)
+    apart = (
+        (line_of[above] >= 0)
+        & (np.maximum(votes[UP][anchors], votes[DOWN][above]) < needed)
+        & ~opening[lines]
+    )
     for upper, lower in zip(line_of[above[apart]].tolist(), lines[apart].tolist(), strict=True):
         opening[lower] |= upper < lower and not opening[upper + 1 : lower].any()
 
@@ -124,14 +131,15 @@ def find_columns(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
         chosen.append(best)
         wishes[(starts <= best) & (best < ends)] = 0
     chosen.sort()
-    if off("alt"):
-        gaps = (projection(opens, closes, votes[SPANS_COLUMNS] < 0.5) < 0.5) & (against < ENOUGH_VOTES)
-        gaps &= widths > COLUMN_GAP * graph.em
-        chosen = sorted(chosen + _between_figures(gaps, places, chosen, ruled, phrases))
+    gaps = (projection(opens, closes, votes[SPANS_COLUMNS] < 0.5) < 0.5) & (against < ENOUGH_VOTES)
+    gaps &= widths > COLUMN_GAP * graph.em
+    chosen = sorted(chosen + _between_figures(gaps, places, chosen, ruled, phrases))
     return _columns_between(places[chosen], ruled[chosen], phrases, votes[SPANS_COLUMNS] > 0.5, graph.em)
 
 
-def _between_figures(gaps: Flags, places: Floats, chosen: list[int], ruled: Flags, phrases: Phrases) -> list[int]:
+def _between_figures(
+    gaps: Flags, places: Floats, chosen: list[int], ruled: Flags, phrases: Phrases
+) -> list[int]:
     """Those gaps that part columns of figures which share no line, as debits and credits with no head do."""
     gaps[chosen] = False
     figures, found = phrases.boxes_of((phrases.traits[DIGIT_SHARE] > FIGURE_DIGITS).nonzero()[0]), []

@@ -39,7 +39,7 @@ def voted_doubts(cells: Cells, graph: Graph, votes: Floats) -> dict[int, Reason]
     owners[cells.members] = np.arange(len(cells.starts)).repeat(lengths_of(cells.starts, len(cells.members)))
     joined = owners[graph.neighbours] == owners[:-1]
     risks = (abs(votes[:4] - joined) * (graph.neighbours >= 0)).max(axis=0)
-    risks = np.maximum(risks, np.minimum(votes[OPENS_ROW], 1 - votes[OPENS_ROW]) * off("openrisk"))
+    risks = np.maximum(risks, np.minimum(votes[OPENS_ROW], 1 - votes[OPENS_ROW]))
     doubts = unsure_cells(np.maximum.reduceat(risks[cells.members], cells.starts))
     for side in (DOWN, RIGHT):
         rules, others = graph.rules[side - 1 : side + 1], graph.neighbours[side]

@@ -37,7 +37,7 @@ def band_numbers(starts: Floats, ends: Floats) -> tuple[Indexes, Indexes]:
 
 
 def drawn_cut(phrases: Phrases, walls: Floats, votes: Floats) -> Cut | None:
-    """The enclosures as cells; or None if the first network's votes are against that, or they make no grid."""
+    """The enclosures as cells; or None if the first network's votes are against it, or they make no grid."""
     overall = float(votes[DRAWN].sum()) / len(phrases)
     if overall < 0.5:
         return None
