@@ -95,6 +95,16 @@ class Link(NamedTuple):
     address: str
 
 
+class TaggedTable(NamedTuple):
+    """A table as the document's tags declare it: its cells on this page that have text."""
+
+    boxes: Floats  # the bounds of the middles of each cell's glyphs
+    ranges: Indexes  # first row, first column, last row and last column
+    styles: Indexes  # the grid's HEADING and HEADS_COLUMN
+    continues: bool  # it has rows on an earlier page
+    goes_on: bool  # and on a later one
+
+
 @dataclass(slots=True)
 class Page:
     width: float
@@ -104,6 +114,7 @@ class Page:
     fields: list[Field]
     links: list[Link] = field(default_factory=list)
     has_hidden_text: bool = False  # covered, or in a layer that is off; it is not among the glyphs
+    tags: list[TaggedTable] = field(default_factory=list)
 
 
 class Document(Protocol):

@@ -48,7 +48,7 @@ def _is_text_layer(glyphs: Glyphs, page: Page) -> Flags:
     """The inkless runs that say what a scan, or text drawn in outlines, shows. Others are hidden."""
     kinds, inkless = page.shapes[:, 4], glyphs.looks & HIDDEN > 0
     images = page.shapes[kinds == IMAGE][:MAX_BACKDROPS]
-    outlined = np.count_nonzero(kinds == CURVE) > max(MIN_OUTLINES, int(inkless.sum()))
-    pictured: Flags = outlined | within(glyphs.origins, images[:, :4] + np.array([-2, -2, 2, 2])).any(axis=1)
+    pictured = np.any(within(glyphs.origins, images[:, :4] + np.array([-2, -2, 2, 2])), axis=1)
+    pictured |= np.count_nonzero(kinds == CURVE) > max(MIN_OUTLINES, int(inkless.sum()))
     counts = np.bincount(inkless[glyphs.runs] * 1, pictured[glyphs.runs], 2)
     return pictured & inkless & (counts[1] >= counts[0])

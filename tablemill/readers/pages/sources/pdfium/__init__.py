@@ -23,6 +23,7 @@ from tablemill.readers.pages.sources.pdfium.glyphs import text_of
 from tablemill.readers.pages.sources.pdfium.hidden import HiddenText
 from tablemill.readers.pages.sources.pdfium.objects import Objects
 from tablemill.readers.pages.sources.pdfium.shapes import shapes_of
+from tablemill.readers.pages.sources.pdfium.tags import Tags
 
 if TYPE_CHECKING:
     from tablemill.readers.pages.sources.pdfminer import MinerDocument
@@ -45,6 +46,7 @@ class PdfiumDocument:
         self.page_count = len(self.pdf)
         self.language = calls.string(raw.FPDFCatalog_GetLanguage, self.pdf)
         self.features = features_of(data)
+        self.tags = Tags()
 
     def _open(self) -> pypdfium2.PdfDocument:
         pdf = pypdfium2.PdfDocument(self.data, self.password)
@@ -95,6 +97,7 @@ class PdfiumDocument:
             read.has_hidden_text = bool(np.count_nonzero(covered))
             if read.has_hidden_text or not shown.all():
                 read.glyphs = text.glyphs.only(shown & ~covered)
+            read.tags = self.tags.tables(page, objects, read.glyphs, text.objects)
         return read
 
     def _frame(self, page: Any, number: int) -> Frame:

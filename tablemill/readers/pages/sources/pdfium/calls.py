@@ -101,6 +101,16 @@ segment_counts = _returning("FPDFPath_CountSegments")
 segments = _returning("FPDFPath_GetPathSegment", Handle)
 segment_types = _returning("FPDFPathSegment_GetType")
 segment_points = _writing("FPDFPathSegment_GetPoint", np.float32, 2)
+root_elements = _returning("FPDF_StructTree_GetChildAtIndex", Handle)
+child_elements = _returning("FPDF_StructElement_GetChildAtIndex", Handle)
+child_element = _bare("FPDF_StructElement_GetChildAtIndex", Handle)
+child_count = _bare("FPDF_StructElement_CountChildren", ctypes.c_int)
+child_content_id = _bare("FPDF_StructElement_GetChildMarkedContentID", ctypes.c_int)
+element_type = _bare("FPDF_StructElement_GetType", ctypes.c_ulong)
+attribute_count = _bare("FPDF_StructElement_GetAttributeCount", ctypes.c_int)
+attributes = _bare("FPDF_StructElement_GetAttributeAtIndex", Handle)
+attribute = _bare("FPDF_StructElement_Attr_GetValue", Handle)
+attribute_number = _bare("FPDF_StructElement_Attr_GetNumberValue", ctypes.c_int)
 
 
 def as_argument(pointer: Any) -> Any:
