@@ -25,8 +25,10 @@ Rect = tuple[float, float, float, float]
 HIDDEN = 1  # drawn without ink, as the text layer of a scan is
 WHITE = 2
 PALE = 4
-DINGBATS = 8  # its font has pictures in the places of letters
 MATHS = 64
+# These say which font it has, of those that have pictures in the places of letters.
+ZAPF, WINGDINGS, WINGDINGS_2, WEBDINGS = 8, 128, 256, 512
+DINGBATS = ZAPF | WINGDINGS | WINGDINGS_2 | WEBDINGS
 
 SLANTED = 4  # in place of a quarter turn: text at any other angle
 

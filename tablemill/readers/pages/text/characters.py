@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 
-from tablemill.readers.pages.page import DINGBATS, Flags, Indexes
+from tablemill.readers.pages.page import DINGBATS, WEBDINGS, WINGDINGS, WINGDINGS_2, ZAPF, Flags, Indexes
 
 TICKED, UNTICKED = "☒", "☐"
 UNKNOWN, MINUS = 0xFFFD, 0x2212
@@ -45,19 +45,40 @@ _SHAPED[0x900:0x10A0] = _SHAPED[0x1780:0x1800] = True  # from Devanagari to Myan
 
 # Symbol fonts have no Unicode of their own. Their codes come as letters, or moved to U+F000.
 _PRIVATE = 0xF000
+
+
+def _codes(meanings: dict[str, bytes]) -> dict[int, str]:
+    return {code: character for character, codes in meanings.items() for code in codes}
+
+
 _PICTURES = {
-    **dict.fromkeys(b"34P\xfc", "✓"),
-    **dict.fromkeys(b"5678O\xfb", "✗"),
-    **dict.fromkeys(b"opqr\xa3\xa8", UNTICKED),
-    **dict.fromkeys(b"xyQRST\xfd\xfe", TICKED),
-    **dict.fromkeys(b"l\x9f\xa7\xb7", "•"),
-    ord("n"): "■",
-}
+    ZAPF: _codes({"✓": b"34", "✗": b"5678", UNTICKED: b"opqr", "•": b"l", "○": b"m", "■": b"n", "★": b"H"}),
+    WINGDINGS: _codes({
+        "✓": b"\xfc", "✗": b"\xfb", UNTICKED: b"opqr\xa8", TICKED: b"x\xfd\xfe",
+        "•": b"l\x9e\x9f\xa0\xa7\xb7", "○": b"m\xa1\xa2",
+        "◉": b"\xa4\xa5", "■": b"n", "◆": b"stuvw", "★": b"\xab", "➢": b"\xd8",
+        "←": b"\xdf\xe7", "→": b"\xe0\xe8", "↑": b"\xe1\xe9", "↓": b"\xe2\xea",
+    }),
+    WINGDINGS_2: _codes({
+        "✓": b"P", "✗": b"O\xcd\xce\xcf\xd0\xd1\xd2", UNTICKED: b"*5\xa3\xa4", TICKED: b"QRST",
+        "•": b"\x96\x97\x98", "○": b"\x99\x9a", "◉": b"\x9e", "■": b"\xa1\xa2",
+    }),
+    WEBDINGS: _codes({"✓": b"a", "✗": b"r", UNTICKED: b"c", "■": b"g<", "•": b"n="}),
+}  # fmt: skip
+# A font with another name is taken for Symbol, or where that has no common sign, for Wingdings.
 _SYMBOLS = {
-    **_PICTURES,
+    **_PICTURES[WINGDINGS_2],
+    **_PICTURES[WINGDINGS],
     **{code: chr(code) for code in b"!#%&()+,./0123456789:;<=>?[]"},
-    **dict(zip(b"abcdeglmpst-D\xa3\xb0\xb1\xb3\xb4\xb7\xd6", "αβχδεγλμπστ−Δ≤°±≥×•√", strict=True)),
+    **dict(zip(b"abcdeglmpst-*D\xa3\xb0\xb1\xb3\xb4\xb7\xd6", "αβχδεγλμπστ−*Δ≤°±≥×•√", strict=True)),
 }
+_UNNAMED = np.zeros(0x10000, bool)
+_UNNAMED[:32] = _UNNAMED[0x7F:0xA0] = _UNNAMED[0xE000:0xF900] = _UNNAMED[UNKNOWN] = True
+
+
+def is_unnamed(codes: Indexes) -> Flags:
+    """Codes that name no character: controls, and those for private use."""
+    return _UNNAMED.take(codes, mode="clip")
 
 
 def is_space(codes: Indexes) -> Flags:
@@ -93,15 +114,14 @@ def kinds_of(codes: Indexes) -> Indexes:
 
 def repaired(codes: Indexes, looks: Indexes) -> Indexes:
     """Codes with symbol fonts translated, and UNKNOWN for those that name no character."""
-    pictures = (looks & DINGBATS > 0) & (codes < 256)
-    doubtful = (
-        pictures | (codes < 32) | ((codes >= 0xE000) & (codes < 0xF900)) | (codes > 0x10FFFF)
-    ).nonzero()[0]
+    doubtful = (is_unnamed(codes) | ((looks & DINGBATS > 0) & (codes < 256)) | (codes > 0x10FFFF)).nonzero()[
+        0
+    ]
     if len(doubtful):
         codes = codes.copy()
         for index, code, look in zip(
             doubtful.tolist(), codes[doubtful].tolist(), looks[doubtful].tolist(), strict=True
         ):
-            table = _PICTURES if look & DINGBATS else _SYMBOLS if code > _PRIVATE else {}
+            table = _PICTURES.get(look & DINGBATS, _SYMBOLS if code > _PRIVATE else {})
             codes[index] = ord(table.get(code % _PRIVATE, chr(UNKNOWN)))
     return codes

@@ -131,7 +131,8 @@ def _without_copies(glyphs: Glyphs) -> Glyphs:
     firsts = np.minimum.reduceat(order, starts_of(differs))
     kept = np.zeros(len(keys), bool)
     kept[firsts] = True
-    codes = glyphs.codes[1:]  # the letters of a ligature share one box
-    joins = (codes == ord("f")) | (codes == ord("l")) | (codes == ord("t")) | is_shaped(codes)
-    kept[1:] |= kept[:-1] & joins & (keys[1:] == keys[:-1])
-    return glyphs.only(kept)
+    codes = glyphs.codes[1:]
+    doubles = (codes == ord("f")) | (codes == ord("l")) | (codes == ord("t")) | is_shaped(codes)
+    shared = (glyphs.boxes[1:] == glyphs.boxes[:-1]).all(axis=1) & (doubles | (codes != glyphs.codes[:-1]))
+    ligatures = starts_of(~shared)  # their letters share one box, and stay or go together
+    return glyphs.only(kept[ligatures].repeat(lengths_of(ligatures, len(kept))))

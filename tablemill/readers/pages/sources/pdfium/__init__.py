@@ -23,6 +23,7 @@ from tablemill.readers.pages.sources.pdfium.glyphs import text_of
 from tablemill.readers.pages.sources.pdfium.hidden import HiddenText
 from tablemill.readers.pages.sources.pdfium.objects import Objects
 from tablemill.readers.pages.sources.pdfium.shapes import shapes_of
+from tablemill.readers.pages.sources.pdfium.symbols import name_symbols
 from tablemill.readers.pages.sources.pdfium.tags import Tags
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class PdfiumDocument:
         text = text_of(text_page, objects, frame)
         if drops_text(text.glyphs.codes, text.glyphs.runs, text.objects, objects) and self._second_reader:
             return self._second_reader.page(number)
+        name_symbols(calls.as_argument(text_page), text.glyphs, text.chars, text.objects, objects, self.pdf)
         shapes, painted = shapes_of(objects)
         shapes[:, :4] = frame.boxes(shapes[:, :4])
         annotations = annotations_of(self.pdf, page, number, self.features.needs_appearances)

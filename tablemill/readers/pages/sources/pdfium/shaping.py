@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from tablemill.readers.pages.page import Flags, Floats, Glyphs, Indexes, lengths_of, starts_of
 from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium.objects import TEXT, Objects
-from tablemill.readers.pages.text.characters import is_right_to_left, is_shaped
+from tablemill.readers.pages.text.characters import DIGIT, is_right_to_left, is_shaped, kinds_of
 
 LAM_ALEF = "لاأإآ"  # a ligature with codes of its own, which PDFium takes apart in the right order
 MAX_CLUSTER = 8  # glyphs
@@ -43,10 +43,10 @@ def with_whole_clusters(
         right = max(inks[member][2] for member in members) + SIDE_BEARING * glyphs.sizes[runs[0]]
         _stretch(boxes[starts[runs[0]] : starts[runs[0] + 1]], left, right)
 
-    shaped = is_shaped(glyphs.codes)
     gaps = np.maximum(boxes[1:, 0] - boxes[:-1, 2], boxes[:-1, 0] - boxes[1:, 2])
     touching = (gaps < NARROWEST_SPACE * glyphs.sizes[glyphs.runs[1:]]) & (glyphs.turns[glyphs.runs[1:]] == 0)
-    glyphs.spaced[1:] &= ~(touching & (shaped[1:] | shaped[:-1]))
+    plain = (kinds_of(glyphs.codes) <= DIGIT) & ~is_shaped(glyphs.codes)  # a bracket's space may have moved
+    glyphs.spaced[1:] &= ~touching | (plain[1:] & plain[:-1])
     blanks = np.array([index for index, (left, _, right, _) in inks.items() if right - left < 0.01], np.intp)
     before = blanks.searchsorted(owners[glyphs.runs])  # a space that is an object of its own has no glyph
     glyphs.spaced[1:] |= (before[1:] != before[:-1]) & (abs(np.diff(owners[glyphs.runs])) <= MAX_CLUSTER)
