@@ -69,6 +69,7 @@ _PICTURES = {
 _SYMBOLS = {
     **_PICTURES[WINGDINGS_2],
     **_PICTURES[WINGDINGS],
+    0xF0: UNTICKED,  # Symbol has no glyph here, and writers use the empty box that it shows
     **{code: chr(code) for code in b"!#%&()+,./0123456789:;<=>?[]"},
     **dict(zip(b"abcdeglmpst-*D\xa3\xb0\xb1\xb3\xb4\xb7\xd6", "αβχδεγλμπστ−*Δ≤°±≥×•√", strict=True)),
 }
