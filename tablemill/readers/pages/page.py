@@ -101,6 +101,7 @@ class TaggedTable(NamedTuple):
     """A table as the document's tags declare it: its cells on this page that have text."""
 
     boxes: Floats  # the bounds of the middles of each cell's glyphs
+    lefts: Floats  # where each cell's text begins
     ranges: Indexes  # first row, first column, last row and last column
     styles: Indexes  # the grid's HEADING and HEADS_COLUMN
     continues: bool  # it has rows on an earlier page

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tablemill.core.grid import CENTRED, RIGHT, SHADED, STACKED, Grid
+from tablemill.core.grid import CENTRED, RIGHT, STACKED, Grid
 from tablemill.readers.pages.page import Flags, Floats, Indexes, View, lengths_of
 from tablemill.readers.pages.tables.cuts import Bands
 from tablemill.readers.pages.tables.spans import Cells, Cut
@@ -18,13 +18,13 @@ ALIGNED_WITHIN = 0.15  # ems
 INDENT_STEP = 0.25  # ems; indents are rounded to it, since the first letter's shape moves a box a little
 
 
-def make_grid(phrases: Phrases, cut: Cut, shaded: Flags, view: View, page: int) -> Grid:
+def make_grid(phrases: Phrases, cut: Cut, marked: Indexes, view: View, page: int) -> Grid:
     cells, columns, em = cut.cells, cut.columns, cut.em
     firsts = cells.members[cells.starts]
     top, left, bottom, right = cells.ranges.T
     alignments = _alignments(cells, columns, em)
     styles = np.bitwise_and.reduceat(phrases.looks[cells.members], cells.starts) | alignments
-    styles |= shaded[firsts] * SHADED
+    styles |= marked[firsts]
     styles |= _stacked(phrases, cut) * STACKED
     indents = np.maximum(phrases.boxes[:, 0][firsts] - cells.boxes[:, 0].min(), 0) / em
     indents = _stepped(indents, left) * (alignments == 0)

@@ -36,9 +36,11 @@ class Chain:
         """Add a part from the next page if it continues this table. `follows`: no table stands between."""
         head = repeated_rows(self.grids[0], part.grid)
         said = _says_continued(self.grids[0].caption, part.surroundings.caption or part.surroundings.heading)
+        tagged = self.last.breaks.after and part.breaks.before
+        said = said or tagged
         if part.view != self.last.view or (part.surroundings.caption and not said):
             return False
-        if not head and _opens_with_heading(part.grid, self.last.grid):
+        if not head and not tagged and _opens_with_heading(part.grid, self.last.grid):
             return False
         adjacent = follows and (said or self._is_adjacent(part, head > 0))
         if not (adjacent or (not head and self._lacks_head(part))):

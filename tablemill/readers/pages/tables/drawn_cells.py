@@ -51,7 +51,7 @@ def drawn_cut(phrases: Phrases, walls: Floats, votes: Floats) -> Cut | None:
     rows = _bands(top, bottom, boxes[:, 1], boxes[:, 3], em)
     columns = _bands(left, right, boxes[:, 0], boxes[:, 2], em)
     ranges = np.array([rows.first, columns.first, rows.last, columns.last]).T
-    if _overlap(ranges):
+    if cells_overlap(ranges):
         return None
     rows, columns = (b._replace(first=b.first[enclosures], last=b.last[enclosures]) for b in (rows, columns))
     confidence = float(votes[IN_TABLE].sum()) / len(phrases)
@@ -71,7 +71,7 @@ def _bands(before: Floats, after: Floats, starts: Floats, ends: Floats, em: floa
     return Bands(first, last, np.minimum(lows, highs), np.maximum(lows, highs), cuts, ruled)
 
 
-def _overlap(ranges: Indexes) -> bool:
+def cells_overlap(ranges: Indexes) -> bool:
     top, left, bottom, right = ranges.T
     covered = np.zeros((bottom.max() + 1, right.max() + 1), bool)
     covered[top, left] = True

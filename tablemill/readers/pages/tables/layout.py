@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tablemill.core.errors import Reason
-from tablemill.core.grid import Box, Grid
+from tablemill.core.grid import SHADED, Box, Grid
 from tablemill.readers.pages.graphics.drawing import Drawing, find_drawing
 from tablemill.readers.pages.model import network
 from tablemill.readers.pages.model.graph import Graph, build_graph
@@ -20,9 +20,11 @@ from tablemill.readers.pages.tables.cuts import BELONGS, Bands, find_columns, fi
 from tablemill.readers.pages.tables.doubts import edge_doubts, voted_doubts
 from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
+from tablemill.readers.pages.tables.links import add_links
 from tablemill.readers.pages.tables.overrides import is_convincing, is_listing, without_running_heads
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import Cut, find_cells
+from tablemill.readers.pages.tables.tags import Breaks, PageTags, Verdict, with_cell_edges
 from tablemill.readers.pages.tables.unreadable import pictured_tables, why_unread
 from tablemill.readers.pages.text.characters import mostly_right_to_left
 from tablemill.readers.pages.text.phrases import Phrases, find_phrases
@@ -46,6 +48,7 @@ class Part:
     columns: Bands
     members: Indexes  # of the page's phrases
     genuine: bool
+    breaks: Breaks
     surroundings: Surroundings = field(default_factory=Surroundings)
 
 
@@ -71,7 +74,7 @@ def read_text(page: Page) -> Layout:
     layout = Layout(page, find_drawing(np.concatenate([page.shapes, typed_rules]), page.width * page.height))
     layout.unread = why_unread(page, words.codes)
     if len(words.codes):
-        layout.phrases = find_phrases(words, layout.drawing.uprights)
+        layout.phrases = find_phrases(words, with_cell_edges(layout.drawing.uprights, page.tags))
         layout.scores = np.zeros(len(layout.phrases))
         layout.right_to_left = mostly_right_to_left(words.codes)
     return layout
@@ -84,8 +87,7 @@ def lay_out(page: Page, number: int, hints: Hints | None = None) -> Layout:
     if hints or may_hold_table(layout.phrases, layout.drawing):
         for turn in _main_turns(layout.phrases)[: 1 if hints else None]:
             view = View(turn, layout.right_to_left)
-            page_box = view.of(np.array([0, 0, page.width, page.height], np.float32))
-            _add_parts(layout, layout.phrases.seen(view), view, page_box, number, hints)
+            _add_parts(layout, layout.phrases.seen(view), view, page, number, hints)
     captions = [part.grid.caption for part in layout.parts]
     layout.pictured_tables = [] if hints else pictured_tables(page, layout.phrases, captions)
     return layout
@@ -99,9 +101,13 @@ def _main_turns(phrases: Phrases) -> list[int]:
 
 
 def _add_parts(
-    layout: Layout, phrases: Phrases, view: View, page_box: Floats, number: int, hints: Hints | None
+    layout: Layout, phrases: Phrases, view: View, page: Page, number: int, hints: Hints | None
 ) -> None:
-    drawing = layout.drawing.seen(view)
+    drawing, page_box = (
+        layout.drawing.seen(view),
+        view.of(np.array([0, 0, page.width, page.height], np.float32)),
+    )
+    tags = PageTags(page.tags, phrases, view) if page.tags else None
     around = find_neighbours(phrases, drawing)
     graph = build_graph(phrases, around)
     votes = network.predict(network.load("regions"), graph)
@@ -114,7 +120,9 @@ def _add_parts(
     regions = [without_running_heads(members, phrases, page_box, graph.em) for members in regions]
     if hints:
         regions = hints.regions(phrases, regions, page_box, view)
-    seen, parts = _SeenPage(phrases, around, graph, votes, view, page_box, number), []
+    elif tags:
+        regions = tags.regions(regions)
+    seen, parts = _SeenPage(phrases, around, graph, votes, view, page_box, number, tags), []
     for members in sorted(regions, key=len, reverse=True):
         if _most(free[members]):
             parts.append(seen.part(members[free[members]], bool(hints)))
@@ -123,6 +131,7 @@ def _add_parts(
         if part.genuine:
             text = part.surroundings = find_surroundings(phrases, free, part.box, part.em, page_box)
             part.grid.caption, part.grid.heading = text.caption, text.heading
+            add_links(part.grid, page.links)
             part.grid.notes, part.grid.context = list(text.notes), list(text.context)
             part.grid.dated_lines = list(text.dated_lines)
             part.genuine = bool(hints or text.caption) or not is_listing(
@@ -146,18 +155,20 @@ class _SeenPage:
     view: View
     box: Floats
     number: int
+    tags: PageTags | None
 
     def part(self, members: Indexes, sure: bool) -> Part:
         phrases = self.phrases.take(members)
         walls, votes = self.graph.walls.take(members, axis=1), self.votes.take(members, axis=1)
         cut = drawn_cut(phrases, walls, votes) or _voted_cut(phrases, self.around.of_table(members, phrases))
-        grid = make_grid(phrases, cut, self.graph.shaded[members], self.view, self.number)
+        cut, styles, breaks = self.tags.judge(members, phrases, cut) if self.tags else Verdict(cut)
+        grid = make_grid(phrases, cut, styles | self.graph.shaded[members] * SHADED, self.view, self.number)
         box = bounds(phrases.boxes)
         grid.confidence = 1.0 if sure else round(cut.confidence, 3)
         grid.boxes = [Box(self.number, *(round(side, 1) for side in self.view.back(box).tolist()))]
         grid.doubts += [] if sure else edge_doubts(self.phrases, self.votes[IN_TABLE], members, box, cut.em)
         genuine = len(grid) > 0 and (sure or is_convincing(grid, cut, box, self.around.art))
-        return Part(grid, self.view, box, self.box, cut.em, cut.rows, cut.columns, members, genuine)
+        return Part(grid, self.view, box, self.box, cut.em, cut.rows, cut.columns, members, genuine, breaks)
 
 
 def _voted_cut(phrases: Phrases, around: Neighbours) -> Cut:

@@ -55,6 +55,8 @@ class Tags:
                 range(raw.FPDF_StructTree_CountChildren(tree)), calls.as_argument(tree)
             )
             found = [self._cells(table) for root in roots if root for table in self._tables_in(root, 0)]
+            for cells in found:  # it grows, as inner tables are found
+                found += map(self._cells, cells.nested)
         finally:
             raw.FPDF_StructTree_Close(tree)
         if not found:
@@ -79,20 +81,22 @@ class Tags:
 
     def _rows(self, element: calls.Handle, style: int) -> Iterator[tuple[calls.Handle, int] | None]:
         """Each row with the style that its group gives it, or None for one on another page."""
-        for child in self._children(element):
+        for index, child in enumerate(self._children(element)):
             kind = _type(child) if child else ""
             if kind in _ROW_GROUPS and _type(element) == "Table":
                 yield from self._rows(child, HEADS_COLUMN if kind == "THead" else 0)
-            elif kind in ("TR", ""):
-                yield (child, style) if child else None
+            elif kind == "TR":
+                yield child, style
+            elif not child and calls.child_content_id(element, index) < 0:  # else it is the table's rules
+                yield None
 
     def _cells(self, table: calls.Handle) -> _Cells:
         cells, rows = _Cells(), list(self._rows(table, 0))
-        present = [place for place, row in enumerate(rows) if row]
-        cells.continues = bool(present) and len(present) <= present[-1]
-        cells.goes_on = bool(present) and rows[-1] is None
+        present = {place: row for place, row in enumerate(rows) if row}
+        last_row = max(present, default=-1)
+        cells.continues, cells.goes_on = len(present) <= last_row, last_row + 1 < len(rows)
         busy_until: dict[int, int] = {}  # for a column, the last row of the cell that reaches down it
-        for row, (element, style) in enumerate(filter(None, rows)):
+        for row, (element, style) in present.items():
             column = 0
             for cell in self._children(element):
                 while busy_until.get(column, -1) >= row:
@@ -101,7 +105,7 @@ class Tags:
                 if down > 1:
                     busy_until.update(dict.fromkeys(range(column, column + across), row + down - 1))
                 if cell:
-                    cells.ranges.append((row, column, min(row + down, len(present)) - 1, column + across - 1))
+                    cells.ranges.append((row, column, min(row + down - 1, last_row), column + across - 1))
                     cells.styles.append(style | (HEADING if _type(cell) == "TH" else 0))
                     cells.add_content(cell, 0)
                 column += across
@@ -113,6 +117,7 @@ class _Cells:
         self.ranges: list[tuple[int, int, int, int]] = []
         self.styles: list[int] = []
         self.cell_of: dict[int, int] = {}  # by the number of a piece of marked content
+        self.nested: list[calls.Handle] = []  # tables in its cells
         self.continues = self.goes_on = False
 
     def add_content(self, element: calls.Handle, depth: int) -> None:
@@ -120,7 +125,10 @@ class _Cells:
             if (number := calls.child_content_id(element, index)) >= 0:
                 self.cell_of[number] = len(self.ranges) - 1
             elif depth < MAX_DEPTH and (child := calls.child_element(element, index)):
-                self.add_content(child, depth + 1)
+                if depth < 2 and _type(child) == "Table":
+                    self.nested.append(child)
+                else:
+                    self.add_content(child, depth + 1)
 
     def placed(self, glyphs: Glyphs, ids: Indexes) -> TaggedTable | None:
         """The cells that have text, each with the bounds of its glyphs' middles."""
@@ -132,7 +140,8 @@ class _Cells:
         starts = starts_of(np.diff(cells[order]) > 0)
         boxes, kept = group_bounds(np.tile(glyphs.ink_points()[order], 2), starts), cells[order[starts]]
         ranges, styles = np.array(self.ranges)[kept], np.array(self.styles)[kept]
-        return TaggedTable(boxes, ranges, styles, self.continues, self.goes_on)
+        lefts = np.minimum.reduceat(glyphs.boxes[order, 0], starts)
+        return TaggedTable(boxes, lefts, ranges, styles, self.continues, self.goes_on)
 
 
 def _type(element: calls.Handle) -> str:
