@@ -34,7 +34,7 @@ def tagged_cut(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, table
         np.maximum.at(declared[:, 3], theirs[tagged], cut.cells.ranges[ours[tagged], 3])
         if cells_overlap(declared[used]):
             return None
-    ranges = np.zeros((len(phrases), 4), np.intp)
+    ranges: Indexes = np.zeros((len(phrases), 4), np.intp)
     ranges[tagged] = _renumbered(declared[theirs[tagged]])
     if not tagged.all():
         ranges[~tagged] = _places(

@@ -12,9 +12,9 @@ import numpy as np
 
 from tablemill.core.errors import Reason
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
-from tablemill.readers.pages.page import Flags, Floats, Indexes, TaggedTable, View, lengths_of
+from tablemill.readers.pages.page import Flags, Floats, Indexes, TaggedTable, View, lengths_of, middle
 from tablemill.readers.pages.tables.cuts import Bands
-from tablemill.readers.pages.tables.spans import ROWS, Cut
+from tablemill.readers.pages.tables.spans import COLUMNS, ROWS, Cut
 from tablemill.readers.pages.tables.tagged_cut import is_ordered, tagged_cut
 from tablemill.readers.pages.text.characters import LOWER
 from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
@@ -47,6 +47,7 @@ class Verdict(NamedTuple):
 
 def with_cell_edges(uprights: Floats, tables: list[TaggedTable]) -> Floats:
     """The upright rules and one more before each tagged cell, so that no phrase runs from cell to cell."""
+    tables = [table for table in tables if _is_one_table(table) and _has_true_columns(table)]
     if not tables:
         return uprights
     edges = [
@@ -62,7 +63,7 @@ class PageTags:
     def __init__(self, tables: list[TaggedTable], phrases: Phrases, view: View) -> None:
         small = sum(len(table.boxes) for table in tables) * len(phrases) <= MAX_PAIRS
         self.tables = [table._replace(boxes=view.of(table.boxes)) for table in tables if small]
-        self.single = list(map(_is_one_table, self.tables))
+        self.tables = list(filter(_is_one_table, self.tables))
         self.phrases = phrases
         self.table_of, self.cell_of = np.full((2, len(phrases)), -1)
         self.fused = np.zeros(len(phrases), bool)  # it holds the text of several cells
@@ -81,15 +82,14 @@ class PageTags:
 
     def regions(self, found: list[Indexes]) -> list[Indexes]:
         """The regions that were found, with each tagged table made whole, or added if it was missed."""
-        in_single = np.array([*self.single, False])[self.table_of]
         for number, table in enumerate(self.tables):
             own = self.table_of == number
-            if not self.single[number] or 2 * np.count_nonzero(self.phrases.turns[own]) >= own.sum():
+            if not _has_true_columns(table) or 2 * np.count_nonzero(self.phrases.turns[own]) >= own.sum():
                 continue
             others, whole = [], own & _in_full_rows(table)[self.cell_of * own]
             for members in found:
                 rest = members[~own[members]]
-                if len(rest) == len(members) or in_single[rest].any():
+                if len(rest) == len(members) or (self.table_of[rest] >= 0).any():
                     others.append(rest)
                     whole[members[own[members]]] = True
                 else:
@@ -115,18 +115,16 @@ class PageTags:
             if credible and (own := tagged_cut(phrases, cut, ours, theirs, table)):
                 cut, ours = own, _cell_numbers(own)
             elif disputed.any():
-                is_layout = not self.single[number] or len(table.ranges) < LAYOUT_CELLS * len(disputed)
+                is_layout = len(table.ranges) < LAYOUT_CELLS * len(disputed)
                 doubts = {} if is_layout else dict.fromkeys(disputed.nonzero()[0].tolist(), DISAGREE)
                 return Verdict(cut._replace(doubts=doubts | cut.doubts))
-        styles: Indexes = np.zeros(len(cut.cells.starts), np.intp)
+        styles = np.zeros(len(cut.cells.starts), np.intp)
         styles[ours[tagged]] = table.styles[theirs[tagged]]
-        styles = _credible_headings(styles, phrases, cut)[ours]
-        if not self.single[number]:
-            return Verdict(cut, styles)
+        headings = _credible_headings(styles, phrases, cut)[ours]
         ruled = len(cut.rows.ruled) > 1 and cut.rows.ruled.mean() > 0.5
         confidence = max(cut.confidence, CONFIDENCE * (ruled or cut.confidence > UNLIKELY))
         cut = cut._replace(confidence=confidence, doubts={})
-        return Verdict(cut, styles, Breaks(table.continues, table.goes_on))
+        return Verdict(cut, headings, Breaks(table.continues, table.goes_on))
 
 
 def _cell_numbers(cut: Cut) -> Indexes:
@@ -138,10 +136,11 @@ def _cell_numbers(cut: Cut) -> Indexes:
 
 
 def _in_full_rows(table: TaggedTable) -> Flags:
-    """Cells from the first row that has several to the last. Those outside may be a title or notes."""
+    """Cells from the first well filled row to the last. Those outside may be a title or notes."""
     rows = table.ranges[:, 0]
-    full = (np.bincount(rows) > 1).nonzero()[0]
-    return (rows >= full[0]) & (rows <= full[-1])
+    counts = np.bincount(rows)
+    full = ((counts > 1) & (2 * counts >= middle(counts[rows] * 1.0))).nonzero()[0]
+    return ((rows >= full[0]) & (rows <= full[-1])) | ((table.styles > 0) & (counts[rows] > 1))
 
 
 def _is_one_table(table: TaggedTable) -> bool:
@@ -154,6 +153,10 @@ def _is_one_table(table: TaggedTable) -> bool:
     full = np.count_nonzero(counts > 1)
     enough = full >= max(FULL_ROWS * np.count_nonzero(counts), 1 if table.continues or table.goes_on else 2)
     return bool(enough and is_ordered(table.boxes, table.ranges, ROWS))
+
+
+def _has_true_columns(table: TaggedTable) -> bool:
+    return is_ordered(table.boxes, table.ranges, COLUMNS)
 
 
 def _disputed(ours: Indexes, theirs: Indexes, count: int) -> Flags:
@@ -176,8 +179,13 @@ def _same_grid(ours: Indexes, theirs: Indexes) -> bool:
 
 
 def _is_refuted(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, table: TaggedTable) -> bool:
-    """Whether the tags join what the page plainly parts, or part what it plainly joins."""
-    figures, (top, left, bottom, right) = phrases.traits[DIGIT_SHARE] > FIGURE, cut.cells.ranges[ours].T
+    figures = phrases.traits[DIGIT_SHARE] > FIGURE
+    return _joins_cells(cut, ours, theirs, figures) or _splits_lines(phrases, cut, ours, theirs, table)
+
+
+def _joins_cells(cut: Cut, ours: Indexes, theirs: Indexes, figures: Flags) -> bool:
+    """Whether one tagged cell holds what a rule or a wide gap parts, or several figures."""
+    top, left, bottom, right = cut.cells.ranges[ours].T
     tagged = (theirs >= 0).nonzero()[0]
     order = tagged[np.lexsort((ours[tagged], left[tagged], top[tagged], theirs[tagged]))]
     one, other = order[:-1], order[1:]
@@ -188,16 +196,19 @@ def _is_refuted(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, tabl
     ruled = np.where(
         across, _ruled(cut.columns, right[one], left[other]), _ruled(cut.rows, bottom[one], top[other])
     )
-    if (ruled | (figures[one] & figures[other]) | (across & (gaps > WIDE_GAP * cut.em))).any():
-        return True
+    return bool((ruled | (figures[one] & figures[other]) | (across & (gaps > WIDE_GAP * cut.em))).any())
 
+
+def _splits_lines(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, table: TaggedTable) -> bool:
+    """Whether the tags make rows of the wrapped lines of a cell."""
+    figures = phrases.traits[DIGIT_SHARE] > FIGURE
     order = cut.cells.members[theirs[cut.cells.members] >= 0]
     one, other = order[:-1], order[1:]
     parted = (ours[one] == ours[other]) & (table.ranges[theirs[one], 0] != table.ranges[theirs[other], 0])
     if not parted.any() or (figures[one] & figures[other])[parted].any():
         return False
     boxed = cut.rows.ruled.all() and len(cut.rows.ruled) > 1
-    return bool(boxed or phrases.traits[LOWER][other[parted]].mean() > 1 / 3)  # wrapped lines, tagged as rows
+    return bool(boxed or phrases.traits[LOWER][other[parted]].mean() > 1 / 3)
 
 
 def _ruled(bands: Bands, before: Indexes, after: Indexes) -> Flags:

@@ -74,7 +74,7 @@ def _picture(pdf: Any, handle: calls.Handle, ink: np.ndarray) -> Flags | None:
 
 def symbol_in(picture: Flags) -> str:
     """A check box, tick or cross, or "" for any other picture."""
-    (rows,), (columns,) = picture.any(axis=1).nonzero(), picture.any(axis=0).nonzero()
+    rows, columns = np.flatnonzero(picture.any(axis=1)), np.flatnonzero(picture.any(axis=0))
     if min(len(rows), len(columns)) < 2 * _PARTS:
         return ""
     picture = picture[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

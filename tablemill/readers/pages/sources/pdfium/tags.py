@@ -17,6 +17,7 @@ from tablemill.readers.pages.sources.pdfium.objects import Objects
 MAX_SIBLINGS = 10_000  # PDFium goes through all of an element's children for each page, which is quadratic
 MAX_DEPTH = 32
 MAX_SPAN = 1000
+FRAME_CELLS = 4  # a table with fewer cells of text only frames those inside it; others that nest are not used
 
 _ROW_GROUPS = "THead", "TBody", "TFoot"
 _TEXT = {
@@ -56,7 +57,9 @@ class Tags:
             )
             found = [self._cells(table) for root in roots if root for table in self._tables_in(root, 0)]
             for cells in found:  # it grows, as inner tables are found
-                found += map(self._cells, cells.nested)
+                if len(set(cells.cell_of.values())) < FRAME_CELLS:
+                    found += map(self._cells, cells.nested)
+            found = [cells for cells in found if not cells.nested]
         finally:
             raw.FPDF_StructTree_Close(tree)
         if not found:
