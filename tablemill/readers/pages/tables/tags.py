@@ -87,6 +87,7 @@ class PageTags:
             if not _has_true_columns(table) or 2 * np.count_nonzero(self.phrases.turns[own]) >= own.sum():
                 continue
             others, whole = [], own & _in_full_rows(table)[self.cell_of * own]
+            whole &= ~self._in_margin(own, found)
             for members in found:
                 rest = members[~own[members]]
                 if len(rest) == len(members) or (self.table_of[rest] >= 0).any():
@@ -96,6 +97,15 @@ class PageTags:
                     whole[members] = True
             found = [*others, whole.nonzero()[0]]
         return [members for members in found if len(members)]
+
+    def _in_margin(self, own: Flags, found: list[Indexes]) -> Flags:
+        """Phrases beside the region that holds most of a table. A spreadsheet's tags take in its margins."""
+        for members in found:
+            if np.count_nonzero(own[members]) > TAGGED_SHARE * np.count_nonzero(own):
+                left, _, right, _ = bounds(self.phrases.boxes_of(members))
+                beside: Flags = (self.phrases.boxes[:, 2] < left) | (self.phrases.boxes[:, 0] > right)
+                return beside
+        return np.zeros_like(own)
 
     def judge(self, members: Indexes, phrases: Phrases, cut: Cut) -> Verdict:
         """The cut to use for these members, which are `phrases`: the tags' own if it is the more credible."""
