@@ -36,7 +36,9 @@ class Chain:
         """Add a part from the next page if it continues this table. `follows`: no table stands between."""
         head = repeated_rows(self.grids[0], part.grid)
         said = _says_continued(self.grids[0].caption, part.surroundings.caption or part.surroundings.heading)
-        tagged = self.last.breaks.after and part.breaks.before
+        between = max(self.last.surroundings.lines_below, part.surroundings.lines_above)
+        tagged = self.last.breaks.after and part.breaks.before and between <= STRAY_LINES
+        tagged = tagged and len(part.columns.starts) <= len(self.columns.starts)
         said = said or tagged
         if part.view != self.last.view or (part.surroundings.caption and not said):
             return False

@@ -12,7 +12,7 @@ import numpy as np
 
 from tablemill.core.errors import Reason
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
-from tablemill.readers.pages.page import Flags, Floats, Indexes, TaggedTable, View, lengths_of, middle
+from tablemill.readers.pages.page import Flags, Floats, Indexes, TaggedTable, View, bounds, lengths_of, middle
 from tablemill.readers.pages.tables.cuts import Bands
 from tablemill.readers.pages.tables.spans import COLUMNS, ROWS, Cut
 from tablemill.readers.pages.tables.tagged_cut import is_ordered, tagged_cut
@@ -87,6 +87,8 @@ class PageTags:
             if not _has_true_columns(table) or 2 * np.count_nonzero(self.phrases.turns[own]) >= own.sum():
                 continue
             others, whole = [], own & _in_full_rows(table)[self.cell_of * own]
+            if self._has_text_between(whole, table, found):
+                continue
             whole &= ~self._in_margin(own, found)
             for members in found:
                 rest = members[~own[members]]
@@ -97,6 +99,16 @@ class PageTags:
                     whole[members] = True
             found = [*others, whole.nonzero()[0]]
         return [members for members in found if len(members)]
+
+    def _has_text_between(self, own: Flags, table: TaggedTable, found: list[Indexes]) -> bool:
+        """Whether the tags hold several regions with a title or prose between them, as two tables have."""
+        regions = [members for members in found if np.count_nonzero(own[members])]
+        if len(regions) < 2:
+            return False
+        loose, rows = own.copy(), table.ranges[:, 0]
+        loose[np.concatenate(regions)] = False
+        counts = np.bincount(rows)[rows]
+        return bool((2 * counts[self.cell_of[loose]] <= middle(counts * 1.0)).any())
 
     def _in_margin(self, own: Flags, found: list[Indexes]) -> Flags:
         """Phrases beside the region that holds most of a table. A spreadsheet's tags take in its margins."""
