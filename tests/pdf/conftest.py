@@ -71,6 +71,37 @@ class Sheet:
             self.canvas.save()
         return self.file.getvalue()
 
+    def write_by_hand(self, *objects, catalog="", page="", resources="", contents=()):
+        """Write the file without reportlab, to give it entries that reportlab has no words for.
+
+        `objects` are numbered from 10, and pages from 100. Each is its text, or a stream's entries and data.
+        The pages are the `contents`, or else what has been drawn. Its fonts are Helvetica and the bold one.
+        """
+        contents = contents or [self.canvas.getCurrentPageContent()]
+        pages = range(100, 100 + len(contents))
+        fonts = "/F1 3 0 R /F2 4 0 R /Own 10 0 R"
+        numbered = {
+            1: f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
+            2: f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{n} 0 R' for n in pages)}] >>",
+            3: "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+            4: "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold /Encoding /WinAnsiEncoding >>",
+            **dict(enumerate(objects, 10)),
+        }
+        for number, content in zip(pages, contents, strict=True):
+            numbered[number + 100] = "", content
+            numbered[number] = (
+                f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {number + 100} 0 R {page}"
+                f" /StructParents {number - 100} /Resources << /Font << {fonts} >> {resources} >> >>"
+            )
+        data, index = "%PDF-1.7\n", "xref\n0 1\n0000000000 65535 f \n"
+        for number, body in sorted(numbered.items()):
+            if not isinstance(body, str):
+                body = f"<< {body[0]} /Length {len(body[1])} >>\nstream\n{body[1]}\nendstream"
+            index += f"{number} 1\n{len(data):010} 00000 n \n"
+            data += f"{number} 0 obj\n{body}\nendobj\n"
+        trailer = f"trailer\n<< /Root 1 0 R /Size {max(numbered) + 1} >>\nstartxref\n{len(data)}\n%%EOF\n"
+        self.file.write((data + index + trailer).encode("latin-1"))
+
     def tables(self, **options):
         return tablemill.extract(self.pdf(), **options)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tablemill.core.errors import Reason
-from tablemill.core.grid import Box, Grid
+from tablemill.core.grid import SHADED, Box, Grid
 from tablemill.core.layouts import Ruling
 from tablemill.readers.pages.corrected.page_text import PageText
 from tablemill.readers.pages.page import Flags, Floats, Indexes, View, bounds, centres, moved_bounds, within
@@ -89,7 +89,7 @@ def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
     doubts = dict.fromkeys(corners.searchsorted(slots[words[is_cut]]).tolist(), CUT_WORD)
     bands = _bands(ruling.ys, cells.ranges[:, ::2]), _bands(ruling.xs, cells.ranges[:, 1::2])
     shaded = within(centres(taken.boxes), view.of(text.drawing.fills)).any(axis=1)
-    grid = make_grid(taken, Cut(cells, *bands, em, 1.0, doubts), shaded, view, ruling.page)
+    grid = make_grid(taken, Cut(cells, *bands, em, 1.0, doubts), shaded * SHADED, view, ruling.page)
     grid.boxes = [Box(ruling.page, *view.back(bounds(taken.boxes)).tolist())]
     _add_surroundings(grid, text, phrases, members, view, em)
     return as_shown(grid, text)
