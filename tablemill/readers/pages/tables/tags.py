@@ -13,6 +13,7 @@ import numpy as np
 from tablemill.core.errors import Reason
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.readers.pages.page import Flags, Floats, Indexes, TaggedTable, View, bounds, lengths_of, middle
+from tablemill.readers.pages.tables.cells import DIGIT_GROUP_GAP
 from tablemill.readers.pages.tables.cuts import Bands
 from tablemill.readers.pages.tables.spans import COLUMNS, ROWS, Cut
 from tablemill.readers.pages.tables.tagged_cut import is_ordered, tagged_cut
@@ -218,7 +219,9 @@ def _joins_cells(cut: Cut, ours: Indexes, theirs: Indexes, figures: Flags) -> bo
     ruled = np.where(
         across, _ruled(cut.columns, right[one], left[other]), _ruled(cut.rows, bottom[one], top[other])
     )
-    return bool((ruled | (figures[one] & figures[other]) | (across & (gaps > WIDE_GAP * cut.em))).any())
+    both = figures[one] & figures[other]
+    apart = np.where(across, gaps > np.where(both, DIGIT_GROUP_GAP, WIDE_GAP) * cut.em, both)
+    return bool((ruled | apart).any())
 
 
 def _splits_lines(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, table: TaggedTable) -> bool:
@@ -230,7 +233,8 @@ def _splits_lines(phrases: Phrases, cut: Cut, ours: Indexes, theirs: Indexes, ta
     if not parted.any() or (figures[one] & figures[other])[parted].any():
         return False
     boxed = cut.rows.ruled.all() and len(cut.rows.ruled) > 1
-    return bool(boxed or phrases.traits[LOWER][other[parted]].mean() > 1 / 3)
+    lower, firsts = phrases.traits[LOWER] > 0, cut.cells.members[cut.cells.starts][ours[one]]
+    return bool(boxed or (lower[other] & ~lower[firsts])[parted].mean() > 1 / 3)
 
 
 def _ruled(bands: Bands, before: Indexes, after: Indexes) -> Flags:

@@ -20,21 +20,7 @@ MAX_SPAN = 1000
 FRAME_CELLS = 4  # a table with fewer cells of text only frames those inside it; others that nest are not used
 
 _ROW_GROUPS = "THead", "TBody", "TFoot"
-_TEXT = {
-    "P",
-    "H",
-    "H1",
-    "H2",
-    "H3",
-    "H4",
-    "H5",
-    "H6",
-    "Span",
-    "Link",
-    "TOC",
-    "Figure",
-    "Caption",
-}  # hold no table
+_TEXT = set("P H H1 H2 H3 H4 H5 H6 Span Link TOC Figure Caption".split())  # these hold no table
 
 _TYPE = (ctypes.c_ushort * 16)()
 _NUMBER = ctypes.c_float()
