@@ -73,6 +73,7 @@ WORKLOADS = {
         "web-detect", "page", _pack_warc, ("warcio + pandas.read_html", "warcio + read_html, default")
     ),
     "pdf-icdar": Workload("pdf-icdar", "page", _link_pdfs, _PDF_PEERS),
+    "pdf-office": Workload("pdf-office", "page", _link_pdfs, _PDF_PEERS),
     "pdf-journals": Workload("pdf-journals", "page", _link_pdfs, _PDF_PEERS),
     "large-workbook": Workload(
         "labels-troy-xlsx", "row", _write_ledger, ("pandas.read_excel", "pandas.read_excel, calamine")
