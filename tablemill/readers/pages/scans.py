@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
+from tablemill.core.errors import Reason
 from tablemill.core.grid import Box
 from tablemill.readers.pages.page import (
     NO_GLYPHS,
@@ -25,7 +27,6 @@ from tablemill.readers.pages.page import (
 from tablemill.readers.pages.sources.ocr.scan import Scan, Text
 from tablemill.readers.pages.sources.ocr.straighten import Frame, straighten
 from tablemill.readers.pages.sources.ocr.text_layer import straightened_page
-from tablemill.readers.pages.sources.ocr.words import SURE, UNREAD
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import UNSURE, Layout, Part, lay_out, read_text
 from tablemill.readers.pages.tables.regions import may_hold_table
@@ -34,6 +35,8 @@ from tablemill.readers.pages.text.characters import unreadable
 
 MAYBE_IN_TABLE = 0.3  # the network's belief in a line that it has not read
 CAPTION_REACH, NOTE_REACH = 7, 4  # ems above and below a table, in which the openings of lines are read
+
+ILLEGIBLE = Reason("ocr", "it has marks that could not be read")
 
 
 def lay_out_scan(document: Drawable, page: Page, number: int, hints: Hints) -> Layout:
@@ -81,7 +84,7 @@ def _lay_out_with(scans: list[Scan], page: Page, number: int, hints: Hints | Non
     while True:
         texts = [scan.text() for scan in scans]
         layout = lay_out(_with(page, scans, texts), number, hints)
-        if not sum(scan.read(*_wanted(scan.boxes, layout)) for scan in scans):
+        if not sum(scan.read(*_wanted(scan, layout)) for scan in scans):
             break
     for text in texts:
         for part in layout.parts:
@@ -95,8 +98,7 @@ def _read_all(scans: list[Scan], page: Page) -> tuple[Page, Floats]:
     for scan in scans:
         scan.read(np.ones(len(scan.boxes), bool))
     texts = [scan.text() for scan in scans]
-    unsure = [centres(text.glyphs.boxes)[text.beliefs < SURE] for text in texts]
-    return _with(page, scans, texts), np.concatenate([np.zeros((0, 2)), *unsure])
+    return _with(page, scans, texts), np.concatenate([np.zeros((0, 2)), *(text.unsure for text in texts)])
 
 
 def _with(page: Page, scans: list[Scan], texts: list[Text]) -> Page:
@@ -109,34 +111,31 @@ def _with(page: Page, scans: list[Scan], texts: list[Text]) -> Page:
     )
 
 
-def _wanted(lines: Floats, layout: Layout) -> tuple[Flags, Flags]:
+def _wanted(scan: Scan, layout: Layout) -> tuple[Flags, Flags]:
     """Which lines to read whole, and which only far enough to know a caption or a note."""
-    whole, openings = np.zeros((2, len(lines)), bool)
-    if layout.phrases is None:
-        return whole, openings
-    around = []
+    openings = np.zeros(len(scan.boxes), bool)
+    texts = list(compress(layout.phrases.texts, layout.scores > MAYBE_IN_TABLE)) if layout.phrases else []
     for part in layout.parts:
-        boxes, grid = part.view.of(lines), part.grid
-        whole |= touching(boxes, part.box)
+        grid = part.grid
+        texts += [*grid.texts, *grid.marks, grid.caption, grid.heading, *grid.context, *grid.notes]
         if part.genuine:
-            openings |= touching(boxes, part.box + np.array([0, -CAPTION_REACH, 0, NOTE_REACH]) * part.em)
-            around += [grid.caption, grid.heading, *grid.context, *grid.notes]
-    quoted = "\n".join(around)
-    phrases = [
-        index
-        for index, text in enumerate(layout.phrases.texts)
-        if UNREAD in text and (layout.scores[index] > MAYBE_IN_TABLE or (len(text) > 20 and text in quoted))
-    ]
-    return whole | within(centres(layout.phrases.boxes[phrases]), lines).any(axis=0), openings
+            reach = np.array([0, -CAPTION_REACH, 0, NOTE_REACH]) * part.em
+            openings |= touching(part.view.of(scan.boxes), part.box + reach)
+    return scan.unread_in("".join(texts)), openings
 
 
 def _mark(part: Part, text: Text) -> None:
-    """Say that a table with this text in it came by OCR, and doubt the cells that hold an unsure word."""
-    grid, middles = part.grid, centres(text.glyphs.boxes)
-    grid.by_ocr |= bool(inside(middles, part.view.back(part.box)).any())
-    cells = np.array(grid.cell_boxes, float).reshape(-1, 4)
-    for cell in np.flatnonzero(within(middles[text.beliefs < SURE], cells).any(axis=0)).tolist():
+    """Say that a table with this text in it came by OCR, and doubt what may be misread or lost."""
+    grid, box = part.grid, part.view.back(part.box)
+    grid.by_ocr |= bool(inside(centres(text.glyphs.boxes), box).any())
+    cells, lost = np.array(grid.cell_boxes, float).reshape(-1, 4), centres(text.illegible)
+    beside = cells + part.em * np.array([-1, 0, 1, 0] if part.view.turn % 2 == 0 else [0, -1, 0, 1])
+    for cell in np.flatnonzero(
+        within(text.unsure, cells).any(axis=0) | within(lost, beside).any(axis=0)
+    ).tolist():
         grid.cell_doubts[cell] = UNSURE
+    if inside(lost, box).any():
+        grid.doubts.append(ILLEGIBLE)
 
 
 def _leaning(layout: Layout, frames: list[Frame]) -> Layout:

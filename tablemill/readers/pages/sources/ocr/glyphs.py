@@ -2,17 +2,45 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from tablemill.readers.pages.page import Floats, Glyphs, Indexes, clusters, turned
+from tablemill.readers.pages.page import INK_HEIGHT, Floats, Glyphs, Indexes, clusters, turned
+from tablemill.readers.pages.sources.ocr.lines import Line
 from tablemill.readers.pages.sources.ocr.straighten import EM
-from tablemill.readers.pages.sources.ocr.words import Word
+from tablemill.readers.pages.sources.ocr.words import CAPITAL, UNREAD, Word
 
 # In ems.
 BEARING = 0.04  # between a word's ink and its box in a PDF
+X_HEIGHT = 0.5
 RAISED_BY, RAISED_SIZE = 0.35, 0.65
 
 SAME_SIZE = 0.16  # as a share; measured sizes stray so much from the true one
+
+
+_DESCENDING = frozenset("gjpqyJQ()[]{}/|,;$@_µμβγχρφçfý" + UNREAD)
+_SHORT = frozenset("acemnorsuvwxzgpqyα")
+
+
+class Measures(NamedTuple):
+    baseline: float  # in the line's own pixels
+    size: float  # 0 where its characters do not show it
+    stroke: float  # the width of its stems
+
+
+def measure(line: Line, words: list[Word]) -> Measures:
+    text = "".join(word.text for word in words)
+    if not any(map(str.isalnum, text)):
+        return Measures(line.margin + line.height / 2 + INK_HEIGHT * EM, 0, 0)
+    bottom, profile = line.height, line.mask.sum(axis=1)[line.margin :][: line.height]
+    if not _DESCENDING.isdisjoint(text):  # the baseline is where most stems end, in the line's lower half
+        drops = profile - np.append(profile, [0, 0, 0])[3:]
+        bottom = min(bottom // 2 + int(drops[bottom // 2 :].argmax()) + 2, bottom)
+    height = X_HEIGHT if _SHORT.issuperset(filter(str.isalnum, text)) else CAPITAL
+    edges = np.abs(np.diff(line.strength.astype(np.int16), axis=1)).sum()
+    stroke = 2 * float(line.strength.sum()) / max(float(edges), 1)
+    return Measures(line.margin + bottom, (bottom - int(np.argmax(profile > 0))) / height, stroke)
 
 
 def as_glyphs(

@@ -16,18 +16,6 @@ THICKEST_STROKE = 0.6  # ems
 INKED = 0.42  # of the strongest ink nearby
 DARK_FILL = 0.65  # of the paper's lightness; a rule at the edge of a darker fill cannot be seen
 
-_STROKE = 0.6
-THICKEST_RULE = 0.35
-SHORTEST_LEVEL, SHORTEST_UPRIGHT = 1.5, 1.1  # longer than a dash or a bracket
-RULE_GAP = 0.25  # a faint rule breaks up
-SMALLEST_FILL = 0.7
-
-INKED = 0.42  # of the strongest ink nearby
-RULE_CONTRAST = 12  # grey levels; less than a letter needs, since noise evens out along a rule
-FILL_CONTRAST = 0.04  # of the paper's lightness
-FILL_SHRINK = 4
-FILL_EDGE = 7  # grey levels within three of the shrunken pixels
-
 _STROKE = block(THICKEST_STROKE * EM, THICKEST_STROKE * EM)
 _OPEN_AND_CLOSE = cv2.MORPH_OPEN, cv2.MORPH_CLOSE
 

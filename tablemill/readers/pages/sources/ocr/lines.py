@@ -48,6 +48,10 @@ class Line:
     margin: int
     stray: bool  # the detector did not see it
 
+    @property
+    def height(self) -> int:
+        return len(self.mask) - 2 * self.margin
+
     def pixels(self) -> Pixels:
         """Dark on white, as the networks want it."""
         return ~cv2.convertScaleAbs(self.strength, alpha=255 / max(int(self.strength.max()), 1))

@@ -8,13 +8,12 @@ from __future__ import annotations
 import os
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
 
-from tablemill.readers.pages.page import Flags, Pixels
+from tablemill.readers.pages.page import Flags, Floats, Pixels
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 CLASSIFIER = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
@@ -28,14 +27,6 @@ CLASSIFIER_WIDTH = 192
 TEXT_FROM = 0.3  # the detector's belief
 TILE, TILE_OVERLAP = 1152, 32  # the detector takes 300 bytes a pixel, so a large page goes in tiles
 MAX_LINE_WIDTH = 6400  # a longer line is squeezed, as the recogniser's cost grows with the square
-
-_LIKE_FIGURES = frozenset("aoOsSlIgbzZ")
-
-
-class Character(NamedTuple):
-    text: str
-    place: float  # of its middle, as a share of the line's width
-    belief: float
 
 
 @cache
@@ -53,19 +44,10 @@ def _session(name: str) -> Any:
 
 
 @cache
-def _alphabet() -> list[str]:
+def alphabet() -> list[str]:
+    """It opens with the blank that parts characters, and ends with the space."""
     listed = _session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
     return ["", *listed.splitlines(), " "]
-
-
-@cache
-def _lone_odds() -> np.ndarray:
-    """Weights for a character that stands alone. In a table it is more often 0 than o, and $ than S."""
-    return np.array([0.02 if text in _LIKE_FIGURES or is_cjk(text) else 1 for text in _alphabet()])
-
-
-def is_cjk(text: str) -> bool:
-    return "\u2e80" <= text < "\ua000"
 
 
 def _run(name: str, image: Pixels) -> np.ndarray:
@@ -97,25 +79,9 @@ def upside_down(line: Pixels) -> float:
     return float(_run(CLASSIFIER, padded)[1])
 
 
-def recognise(line: Pixels, stretch: float) -> list[Character]:
-    """The characters of one line, spaces among them. Its cost is in proportion to `stretch`."""
-    beliefs = _run(RECOGNISER, _resized(line, stretch))
-    alone = line.shape[1] < 1.3 * line.shape[0]
-    best = (beliefs * _lone_odds() if alone else beliefs).argmax(axis=1)
-    alphabet, count = _alphabet(), len(best)
-    edges = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist(), count]
-    runs = [(start, end) for start, end in pairwise(edges) if best[start]]
-    characters = []
-    for index, (start, end) in enumerate(runs):
-        # A character that was nearly read between this one and its neighbours may be a lost point or sign.
-        near = runs[max(index - 1, 0) : index + 2]
-        first = near[0][1] if index else 0
-        last = near[-1][0] if index + 1 < len(runs) else count
-        expected = list({0, len(alphabet) - 1, *(best[each] for each, _ in near)})
-        nothing_lost = beliefs[first:last, expected].sum(axis=1).min()
-        belief = min(beliefs[start:end, best[start]].max(), nothing_lost)
-        characters.append(Character(alphabet[best[start]], (start + end) / 2 / count, float(belief)))
-    return characters
+def recognise(line: Pixels, stretch: float) -> Floats:
+    """For each frame along a line, the belief in each of the alphabet. The cost goes with `stretch`."""
+    return _run(RECOGNISER, _resized(line, stretch))
 
 
 def _resized(line: Pixels, stretch: float) -> Pixels:

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.core.grid import BOLD
-from tablemill.readers.pages.page import (
-    NO_GLYPHS,
-    Flags,
-    Floats,
-    Glyphs,
-    turned,
-)
-from tablemill.readers.pages.sources.ocr.glyphs import as_glyphs, evened, evened_sizes
+from tablemill.readers.pages.page import NO_GLYPHS, Flags, Floats, Glyphs, centres, turned
+from tablemill.readers.pages.sources.ocr.characters import COARSE, SHARP, SURE
+from tablemill.readers.pages.sources.ocr.glyphs import as_glyphs, evened, evened_sizes, measure
 from tablemill.readers.pages.sources.ocr.ink import find_ink
 from tablemill.readers.pages.sources.ocr.lines import Line, find_lines, find_text_boxes
 from tablemill.readers.pages.sources.ocr.straighten import EM, Straightened
 from tablemill.readers.pages.sources.ocr.words import (
-    COARSE,
-    SHARP,
     UNREAD,
-    measure,
     read_opening,
     read_words,
     unread_words,
@@ -41,7 +34,8 @@ _UNREAD, _OPENED, _READ = range(3)
 
 class Text(NamedTuple):
     glyphs: Glyphs
-    beliefs: Floats  # for each glyph, that its word was read rightly
+    unsure: Floats  # the middles of the glyphs of words that may be misread
+    illegible: Floats  # the boxes of ink that looks like text, but gave none
 
 
 class Scan:
@@ -55,7 +49,7 @@ class Scan:
         self.shapes = np.concatenate([ink.shapes, dotted])
         self.shapes[:, :4] = frame.to_points(self.shapes[:, :4])
         self.boxes = frame.to_points(np.array([line.box for line in self._lines]).reshape(-1, 4))
-        self._words = list(map(unread_words, self._lines))
+        self._words = [unread_words(line, letter) for line, letter in zip(self._lines, cycle(UNREAD))]
         self._measures = list(map(measure, self._lines, self._words))
         self._stretches = COARSE if _is_coarse(self._lines) else SHARP
         self._states = np.full(len(self._lines), _UNREAD)
@@ -66,18 +60,28 @@ class Scan:
         wanted = np.where(whole, _READ, np.where(openings, _OPENED, _UNREAD))
         new = np.flatnonzero(wanted > self._states).tolist()
         for index in new:
-            line = self._lines[index]
-            words = self._words[index] = (read_words if wanted[index] == _READ else read_opening)(
-                line, self._stretches
-            )
-            self._states[index] = _OPENED if words and UNREAD in words[-1].text else _READ
+            line, words = self._lines[index], self._words[index]
+            if wanted[index] == _READ:
+                words = read_words(line, self._stretches)
+            else:
+                words = read_opening(line, self._stretches, words)
+            self._words[index] = words
+            self._states[index] = _OPENED if words and words[-1].text[0] in UNREAD else _READ
             self._measures[index] = measure(line, words)
         return bool(new)
 
+    def unread_in(self, text: str) -> Flags:
+        """The lines whose stand-in letters are in this text."""
+        letters = set(text)
+        return np.array([bool(words) and words[-1].text[0] in letters for words in self._words], bool) & (
+            self._states != _READ
+        )
+
     def text(self) -> Text:
         kept = [index for index, words in enumerate(self._words) if words]
+        illegible = np.delete(self.boxes, kept, axis=0)
         if not kept:
-            return Text(NO_GLYPHS, np.zeros(0))
+            return Text(NO_GLYPHS, np.zeros((0, 2)), illegible)
         lines = [self._lines[index] for index in kept]
         turns = np.array([line.turn for line in lines])
         corners = np.array([turned(line.box, line.turn)[:2] - line.margin for line in lines])
@@ -96,13 +100,14 @@ class Scan:
             origins=self.frame.to_points(np.tile(glyphs.origins, 2))[:, :2],
             sizes=(glyphs.sizes / self.frame.scale).astype(np.float32),
         )
-        return Text(in_points, np.array([word.belief for word in words])[glyphs.runs])
+        unsure = np.array([word.belief < SURE for word in words])[glyphs.runs]
+        return Text(in_points, centres(in_points.boxes[unsure]), illegible)
 
 
 def _is_coarse(lines: list[Line]) -> bool:
     """Whether the edges of the strokes are soft, as when an image with few pixels is enlarged."""
     slopes = [
-        abs(np.diff(line.pixels().astype(np.int16))).max() * (len(line.mask) - 2 * line.margin) / 255
+        abs(np.diff(line.pixels().astype(np.int16))).max() * line.height / 255
         for line in lines[:: len(lines) // 30 + 1]
     ]
     return bool(slopes and np.median(slopes) < SHARP_EDGE)

@@ -1,45 +1,43 @@
-"""A line's words: their text from the recogniser, and their place, size and weight from the ink."""
+"""A line's words: their text from the recogniser, and their edges from the ink."""
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import numpy as np
 
 from tablemill.readers.pages.page import Flags, Indexes, Pixels
-from tablemill.readers.pages.sources.ocr import networks
+from tablemill.readers.pages.sources.ocr.characters import SURE, UNSURE, Character, is_cjk, read_characters
 from tablemill.readers.pages.sources.ocr.lines import Line
-from tablemill.readers.pages.sources.ocr.networks import Character
 from tablemill.readers.pages.sources.ocr.straighten import EM
 
-UNREAD = "ɚ"  # stands for each letter of a word that is not read yet; to the networks it is prose
+# A line that is not read yet is spelt with one of these small letters, which the recogniser never gives.
+# To the table networks it is prose, and where it turns up in a caption, its letter tells which line to read.
+UNREAD = "".join(
+    chr(code) for code in (*range(0x1D00, 0x1D9B), *range(0x2C30, 0x2D26)) if category(chr(code)) == "Ll"
+)
 
 # In ems.
-CAPITAL, X_HEIGHT = 0.71, 0.5
+CAPITAL, LINE_INK = 0.71, 0.9  # heights
 LETTER_WIDTH = 0.47
 SPACE = 0.24  # the least gap in the ink that is taken for a space in unread text
 SURE_SPACE = 0.55  # and in text where the recogniser saw none
 TYPED_SPACE, WIDEST_SPACE = 0.33, 0.46
-BAR = 0.2  # of its height: a 1 so narrow may be l or I
 OPENING = 4.0  # as much of a line as shows whether it begins a caption or a note
 RAISED = 0.3
+DASH_HEIGHT, HYPHEN_WIDTH = 0.25, 0.45
 
-# A line is squeezed to save time, and read again wider if it is unsure. Coarse print cannot be squeezed.
-SHARP, COARSE = (0.62, 1.0), (1.0, 0.8)
-SURE = 0.9  # the belief in a character
-SURE_LETTER = 0.7  # in a line that is long, and so dear to read again
-SURE_STRAY = 0.9  # the belief that ink is text, where the detector saw none
-LONG_LINE = 15  # characters
+BAR = 0.2  # of its height: a 1 so narrow may be l or I
 TOP_PADDING, SIDE_PADDING = 3, 2  # pixels
 
-_DESCENDING = frozenset("gjpqyJQ()[]{}/|,;$@_µμβγχρφçfý")
 _RAISABLE = frozenset("0123456789abcdefgh,†‡⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # the recogniser mixes in full-width forms
 _SIGNS = {"十": "†", "一": "–", "口": "☐", "、": ",", "。": "."}
-_SHORT = frozenset("acemnorsuvwxzgpqyα")
+_SHORT_LEADER = re.compile(r"(?: ?\.)*(?: \.|\. ?\. ?\. ?\.)(?: ?\.)*$")
+_LOOSE_POINT = re.compile(r"[\d,]+(?:\. | \. ?)\d+")  # a typewriter leaves much room around it
 
 
 class Word(NamedTuple):
@@ -50,80 +48,74 @@ class Word(NamedTuple):
     raised: bool = False
 
 
-class Measures(NamedTuple):
-    baseline: float  # in the line's own pixels
-    size: float  # 0 where its characters do not show it
-    stroke: float  # the width of its stems
-
-
-def unread_words(line: Line) -> list[Word]:
+def unread_words(line: Line, letter: str) -> list[Word]:
     starts, ends = _runs(line.mask)
-    em = max(line.mask.shape[0] - 2 * line.margin, EM / 2) / 0.92
+    em = max(line.height, EM / 2) / LINE_INK
     breaks = np.flatnonzero(starts[1:] - ends[:-1] > SPACE * em)
     spans = zip(starts[np.append(0, breaks + 1)].tolist(), ends[np.append(breaks, -1)].tolist(), strict=True)
     return [
-        Word(UNREAD * max(round((right - left) / em / LETTER_WIDTH), 1), left, right) for left, right in spans
+        Word(letter * max(round((right - left) / em / LETTER_WIDTH), 1), left, right) for left, right in spans
     ]
 
 
-def read_opening(line: Line, stretches: Sequence[float]) -> list[Word]:
-    """The line's first few words, and the rest unread."""
-    words = unread_words(line)
-    count = 1 + sum(word.right < OPENING * EM for word in words)
-    if count >= len(words):
+def read_opening(line: Line, stretches: Sequence[float], unread: list[Word]) -> list[Word]:
+    """The line's first few words, and the rest still unread."""
+    count = 1 + sum(word.right < OPENING * EM for word in unread)
+    if count >= len(unread):
         return read_words(line, stretches)
-    return read_words(line, stretches, int(words[count - 1].right + words[count].left) // 2) + words[count:]
+    end = int(unread[count - 1].right + unread[count].left) // 2
+    return read_words(line, stretches[:1], end) + unread[count:]
 
 
 def read_words(line: Line, stretches: Sequence[float], end: int | None = None) -> list[Word]:
     mask = line.mask[:, :end]
     starts, ends = _runs(mask)
-    height = mask.shape[0] - 2 * line.margin
-    if height < 0.25 * EM and ends[-1] - starts[0] > 1.6 * height:  # alone, a dash is often read as nothing
-        return [Word("-" if ends[-1] - starts[0] < 0.45 * EM else "–", starts[0], ends[-1])]
-    pixels = _framed(line.pixels()[:, :end], line.margin)
-    readings = []
-    for stretch in stretches:
-        readings.append(networks.recognise(pixels, stretch))
-        if line.stray or _is_settled(readings[-1]):
-            break
-    characters = [
-        each._replace(place=each.place * pixels.shape[1] - SIDE_PADDING)
-        for each in max(readings, key=_belief)
-    ]
-    words = _words(characters, mask, max(height / 0.85, 0.8 * EM))
-    if [word.text for word in words] == ["1"] and ends[-1] - starts[0] < BAR * height:
-        words = [words[0]._replace(belief=0.5)]
+    width = ends[-1] - starts[0]
+    if line.height < DASH_HEIGHT * EM and width > 1.6 * line.height:  # alone, it is often read as nothing
+        return [Word("-" if width < HYPHEN_WIDTH * EM else "–", starts[0], ends[-1])]
+    tall = np.logical_or.reduceat(mask, starts, axis=1).sum(axis=0) > line.height / 3
+    found = read_characters(_framed(line.pixels()[:, :end], line.margin), stretches, np.count_nonzero(tall))
+    characters = _tidied([each._replace(place=each.place - SIDE_PADDING) for each in found])
+    words = _words(characters, mask, max(line.height / 0.85, 0.8 * EM))
+    if [word.text for word in words] == ["1"] and width < BAR * line.height:
+        return [words[0]._replace(belief=UNSURE)]
     if line.stray:
-        return [word for word in words if word.belief > SURE_STRAY and word.text.isascii()]
+        return [word for word in words if word.belief > SURE and word.text.isascii()]
     return words
+
+
+def without_stray_script(words: list[Word]) -> list[Word]:
+    """Among words with no Chinese or Japanese, one such character is some sign that was misread."""
+    counts = [0 if word.text.isascii() else sum(map(is_cjk, word.text)) for word in words]
+    if any(count > 1 and word.belief > SURE for word, count in zip(words, counts, strict=True)):
+        return words
+
+    def mended(word: Word) -> Word:
+        signs = (_SIGNS.get(each, "?") if is_cjk(each) else each for each in word.text)
+        return word._replace(text="".join(signs), belief=0)
+
+    return [mended(word) if count else word for word, count in zip(words, counts, strict=True)]
 
 
 def _framed(pixels: Pixels, margin: int) -> Pixels:
     """With little above and below the ink, since the recogniser reads large print best."""
-    height = len(pixels) - 2 * margin
-    wanted = max(round(CAPITAL * EM) - height, 0) // 2 + TOP_PADDING
+    wanted = max(round(CAPITAL * EM) - len(pixels) + 2 * margin, 0) // 2 + TOP_PADDING
     cut, added = max(margin - wanted, 0), max(wanted - margin, 0)
     return np.pad(pixels[cut : len(pixels) - cut], [(added,) * 2, (SIDE_PADDING,) * 2], constant_values=255)
-
-
-def _is_settled(characters: list[Character]) -> bool:
-    for_letters = SURE_LETTER if len(characters) > LONG_LINE else SURE
-    return bool(characters) and all(
-        each.belief > (for_letters if each.text.isalpha() else SURE)
-        for each in characters
-        if each.text != " "
-    )
-
-
-def _belief(characters: list[Character]) -> float:
-    return math.prod(each.belief for each in characters if each.text != " ") if characters else 0
 
 
 def _runs(mask: Flags) -> tuple[Indexes, Indexes]:
     """Where each stretch of inked columns begins and ends."""
     edges = np.flatnonzero(np.diff(mask.any(axis=0), prepend=False, append=False))
     return edges[::2], edges[1::2]
+
+
+def _tidied(characters: list[Character]) -> list[Character]:
+    text = "".join(each.text for each in characters)
+    if _LOOSE_POINT.fullmatch(text):
+        return [each for each in characters if each.text != " "]
+    leader = _SHORT_LEADER.search(text) if text.endswith(".") else None
+    return characters[: leader.start()] if leader else characters
 
 
 def _words(characters: list[Character], mask: Flags, em: float) -> list[Word]:
@@ -163,59 +155,16 @@ def _with_raised_end(
     starts, ends = _runs(own)
     if 1 < len(starts) <= len(characters):
         bottoms = np.maximum.reduceat((own * np.arange(len(own))[:, None]).max(axis=0), starts)
-        low = np.flatnonzero(bottoms > np.quantile(bottoms, 0.6, method="higher") - RAISED * em)
-        count = len(starts) - 1 - int(low[-1])
-        tail = characters[len(characters) - count :]
-        border = left + ends[low[-1]]
-        if 0 < count < len(characters) and all(
-            each.text in _RAISABLE and each.place > border - em / 5 for each in tail
-        ):
+        last_low = np.flatnonzero(bottoms > np.quantile(bottoms, 0.6, method="higher") - RAISED * em)[-1]
+        split, border = len(characters) - (len(starts) - 1 - last_low), left + ends[last_low]
+        tail = characters[split:]
+        if tail and all(each.text in _RAISABLE and each.place > border - em / 5 for each in tail):
             raised = _word(tail, border, right)
-            return [
-                _word(characters[:-count], left, border),
-                raised._replace(text=normalize("NFKC", raised.text), raised=True),
-            ]
+            plain = normalize("NFKC", raised.text)
+            return [_word(characters[:split], left, border), raised._replace(text=plain, raised=True)]
     return [_word(characters, left, right)]
 
 
 def _word(characters: list[Character], left: float, right: float) -> Word:
     text = "".join(each.text for each in characters).translate(_PLAIN)
     return Word(text, left, max(right, left + 1), min(each.belief for each in characters))
-
-
-def without_stray_script(words: list[Word]) -> list[Word]:
-    """Among words with next to no Chinese or Japanese, such a character is some sign that was misread."""
-    if any(
-        sum(map(networks.is_cjk, word.text)) > 1 and word.belief > SURE
-        for word in words
-        if not word.text.isascii()
-    ):
-        return words
-    return [
-        word._replace(
-            text="".join(_SIGNS.get(each, "?") if networks.is_cjk(each) else each for each in word.text),
-            belief=0,
-        )
-        if not word.text.isascii() and any(map(networks.is_cjk, word.text))
-        else word
-        for word in words
-    ]
-
-
-def measure(line: Line, words: list[Word]) -> Measures:
-    text = "".join(word.text for word in words)
-    profile = line.mask.sum(axis=1)[line.margin : len(line.mask) - line.margin]
-    steps = np.abs(np.diff(line.strength.astype(np.int16), axis=1)).sum()
-    stroke = 2 * float(line.strength.sum()) / max(float(steps), 1)
-    if not any(map(str.isalnum, text)):
-        return Measures(line.margin + len(profile) / 2 + 0.3 * EM, 0, 0)
-    bottom = len(profile)
-    if UNREAD in text or not _DESCENDING.isdisjoint(text):
-        # The baseline is where most stems end, in the line's lower half.
-        below = np.append(profile, [0, 0, 0])
-        drops = below[:-3] - below[3:]
-        half = len(profile) // 2
-        bottom = min(half + int(drops[half:].argmax()) + 2, bottom)
-    top = int(np.argmax(profile > 0))
-    height = X_HEIGHT if _SHORT.issuperset(filter(str.isalnum, text)) else CAPITAL
-    return Measures(line.margin + bottom, (bottom - top) / height, stroke)
