@@ -25,7 +25,7 @@ from transforms.tally import Tally
 # So that a reader of metrics.json finds these keys even when there was nothing to count.
 _ALWAYS = (
     "inputs/total", "inputs/missing", "inputs/refused", "inputs/unavailable",
-    "documents/total", "documents/with_tables", "documents/bytes",
+    "documents/total", "documents/with_tables", "documents/bytes", "documents/left_for_ocr",
     "documents/by_status/ok", "documents/by_status/partial",
     "documents/by_status/skipped", "documents/by_status/error",
     "tables/kept", "tables/rejected", "tables/doubted", "tables/by_ocr",

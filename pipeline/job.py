@@ -44,7 +44,8 @@ class Job:
             "release": VERSION,
             "model": self.model_id,
             "options": f"{options.pdf_reader}, {limits.seconds:g} s, {limits.memory_mib} MiB"
-            + (f", locale {options.locale}" if options.locale else ""),
+            + (f", locale {options.locale}" if options.locale else "")
+            + ("" if options.ocr else ", no OCR"),
         }
 
     def recipe_id(self) -> str:

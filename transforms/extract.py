@@ -7,6 +7,7 @@ import time
 from functools import lru_cache
 
 from schemas.rows import DocumentRow, Rows, to_rows
+from tablemill.core import ocr
 from tablemill.core.errors import DocumentError
 from tablemill.core.table import Table
 from tablemill.labels import LabelModel
@@ -92,6 +93,7 @@ def _count(items: list[Detected]) -> Tally:
         counts["documents/bytes"] += row.size_bytes or 0
         counts["documents/with_tables"] += row.table_count > 0
         counts["tables/kept"] += row.table_count
+        counts["documents/left_for_ocr"] += ocr.NOT_INSTALLED in (row.reason or "")
         if row.page_count:
             counts["pages/total"] += row.page_count
             counts["pages/without_text"] += row.pages_without_text or 0

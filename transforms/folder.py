@@ -12,6 +12,7 @@ from itertools import count
 from typing import IO, Any
 
 from schemas.arrow import SCHEMAS
+from tablemill.core import ocr
 from tablemill.core.errors import TablemillError
 from tablemill.storage import Missing, Storage, is_local, storage
 from tablemill.storage.disk import narrow_mode
@@ -136,5 +137,7 @@ class OutputFolder:
     def finished_unit(self, unit: str) -> dict[str, Any] | None:
         """The marker of a unit that needs no more work."""
         content = self.read_json(marker(unit))
+        if content and content["counts"].get("documents/left_for_ocr") and ocr.is_installed():
+            return None
         whole = content and content["final"] and all(self.has(part(table, unit)) for table in SCHEMAS)
         return content if whole else None

@@ -23,11 +23,13 @@ locale_option = click.option(
     metavar="TAG",
     help="Such as en-GB or de: how to read the dates and decimal marks that a document leaves open.",
 )
+no_ocr_option = click.option("--no-ocr", is_flag=True, help="Leave scans and images unread.")
 
 _SHARED = (
     click.argument("sources", metavar="SOURCE...", nargs=-1, required=True),
     model_option,
     locale_option,
+    no_ocr_option,
     click.option("--pages", metavar="LIST", help="PDF: read only these pages, such as 1-3,7,20-."),
     click.option(
         "--password", metavar="TEXT", envvar="TABLEMILL_PASSWORD", show_envvar=True, help="PDF: its password."
@@ -57,7 +59,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 def engine_for(options: dict[str, Any], keep_rejected: bool) -> Iterator[Engine]:
     with closing(Child(PATIENT)) as child:
         child.start()
-        yield Engine(load_model(options["model"]), read_options(options, keep_rejected), child)
+        read = read_options(options, keep_rejected, ocr=not options["no_ocr"])
+        yield Engine(load_model(options["model"]), read, child)
 
 
 def tell(extraction: Extraction, advice: str = "") -> None:

@@ -17,7 +17,7 @@ from pipeline.ownership import check_folder, claim_folder, locked
 from pipeline.planning import plan_units
 from pipeline.runners import is_local_runner, local_children, runner_name
 from schemas.rows import stable_id
-from tablemill.cli._reading import locale_option
+from tablemill.cli._reading import locale_option, no_ocr_option
 from tablemill.core.limits import MAX_MEMORY_MIB, MAX_SECONDS
 from tablemill.core.reading import ReadOptions
 from tablemill.engine import load_model
@@ -54,6 +54,7 @@ if TYPE_CHECKING:
 )
 @click.option("--no-wait", is_flag=True, help="Return as soon as Dataflow has the job.")
 @locale_option
+@no_ocr_option
 @click.option(
     "--pdf-reader",
     type=click.Choice(["pdfium", "pdfminer"]),
@@ -150,7 +151,11 @@ def _job(inputs: list[str], model_json: str, children: int, options: dict[str, A
     model_id = stable_id(model_json)
     settings = Settings(
         stable_id(*sources.names(), model_id),
-        ReadOptions(pdf_reader=options["pdf_reader"], locale=check_locale(options["locale"] or "")),
+        ReadOptions(
+            ocr=not options["no_ocr"],
+            pdf_reader=options["pdf_reader"],
+            locale=check_locale(options["locale"] or ""),
+        ),
         Limits(options["max_seconds"], options["max_memory"]),
         children,
     )

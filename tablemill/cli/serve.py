@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from tablemill.cli._reading import no_ocr_option
 from tablemill.core.limits import MAX_DOCUMENT_BYTES
 from tablemill.workers.child import Child
 
@@ -37,7 +38,8 @@ LOOPBACK = "127.0.0.1"
     metavar="MIB",
     help="The largest request to accept.",
 )
-def command(port: int, examples: Path, model: Path | None, max_upload: int) -> None:
+@no_ocr_option
+def command(port: int, examples: Path, model: Path | None, max_upload: int, no_ocr: bool) -> None:
     """Serve pages on this machine to see, download and correct tables, and an HTTP API.
 
     It listens on 127.0.0.1 only, and needs the `serve` extra.
@@ -52,7 +54,7 @@ def command(port: int, examples: Path, model: Path | None, max_upload: int) -> N
             f"serve needs {error.name}: install tablemill with its extra, as pip install '.[serve]'"
         ) from error
 
-    state = State(Child(), Examples(examples, model), max_upload * 2**20)
+    state = State(Child(), Examples(examples, model), max_upload * 2**20, ocr=not no_ocr)
     state.examples.model()  # so that a fault in it is reported now
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # requests are meant to wait their turn
     try:

@@ -25,30 +25,31 @@ MAX_NOTES_CHARACTERS = 2_000_000  # of the lines around one table, which stand t
 MAX_SECONDS = 120.0  # of CPU time
 MAX_MEMORY_MIB = 3072  # only a document near the limits above takes more than a small part of it
 
-# Each page that goes to OCR adds this share to the time limit: 15 s by default, where most need 4.
-OCR_PAGE_SHARE = 1 / 8
-MAX_OCR_EXTENSIONS = 300
+# Each page that goes to OCR gets back up to this share of the time limit: 30 s by default, where most need 3.
+OCR_PAGE_SHARE = 1 / 4
+MAX_OCR_EXTENSIONS = 1000
 
 
 class Deadline:
     """When a reader should stop and give what it has."""
 
-    # A child process puts here what extends its own, hard limit by a share.
-    on_extension: Callable[[float], None] | None = None
+    # A child process puts here what tells its parent, who keeps the hard limit, to extend that too.
+    on_extension: Callable[[], None] | None = None
 
     def __init__(self, seconds: float | None) -> None:
         self._seconds = float("inf") if seconds is None else seconds
         self._start, self._extensions = time.monotonic(), 0
 
     def has_passed(self) -> bool:
-        return time.monotonic() - self._start > self._seconds * (1 + OCR_PAGE_SHARE * self._extensions)
+        return time.monotonic() - self._start > self._seconds
 
     def extend(self) -> None:
-        """Allow for one page of OCR."""
+        """Allow for one page of OCR. Time cannot be saved up, so a page that hangs is stopped as soon."""
         if self._extensions < MAX_OCR_EXTENSIONS:
             self._extensions += 1
+            self._start = min(self._start + OCR_PAGE_SHARE * self._seconds, time.monotonic())
             if Deadline.on_extension:
-                Deadline.on_extension(OCR_PAGE_SHARE)
+                Deadline.on_extension()
 
 
 def clipped(text: str) -> str:

@@ -14,7 +14,9 @@ from tablemill.text.locales import check_locale
 _PAGES = re.compile(r"0*([1-9]\d{0,8})\s*(?:([-–])\s*(\d{0,9}))?")
 
 
-def read_options(typed: Mapping[str, str | None], keep_rejected: bool = False) -> ReadOptions:
+def read_options(
+    typed: Mapping[str, str | None], keep_rejected: bool = False, ocr: bool = True
+) -> ReadOptions:
     """`typed` is keyed by the fields' names. What is empty or absent keeps its default."""
     pages, area, reader = typed.get("pages"), typed.get("area"), typed.get("pdf_reader") or "pdfium"
     if reader not in ("pdfium", "pdfminer"):
@@ -26,6 +28,7 @@ def read_options(typed: Mapping[str, str | None], keep_rejected: bool = False) -
         area=_area(area) if area else None,
         first_row=typed.get("first_row") or None,
         last_row=typed.get("last_row") or None,
+        ocr=ocr,
         pdf_reader=reader,
         locale=check_locale(typed.get("locale") or ""),
     )

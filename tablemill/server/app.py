@@ -40,6 +40,7 @@ class State:
     examples: Examples
     max_upload: int  # bytes
     uploads: Uploads = field(default_factory=Uploads)
+    ocr: bool = True
 
 
 def create_app(state: State) -> Flask:
@@ -172,7 +173,8 @@ def _sent_files() -> list[tuple[str, bytes]]:
 
 
 def _read(files: Iterable[tuple[str, bytes]], asked: Mapping[str, str], keep_rejected: bool) -> Upload:
-    engine = Engine(_state().examples.model(), read_options(asked, keep_rejected), _state().child)
+    state = _state()
+    engine = Engine(state.examples.model(), read_options(asked, keep_rejected, state.ocr), state.child)
 
     def extractions() -> Iterator[Extraction]:
         for name, data in files:

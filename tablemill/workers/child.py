@@ -16,6 +16,7 @@ from typing import IO, Any, TypeVar
 import psutil
 
 from tablemill.core.errors import DocumentError, TablemillError, explained
+from tablemill.core.limits import Deadline
 from tablemill.workers import system
 from tablemill.workers.watcher import Limits, Watcher
 
@@ -27,6 +28,7 @@ T = TypeVar("T")
 GARBAGE_THRESHOLD = 250_000
 BLOAT_SHARE = 0.4  # of its memory limit; a child that keeps more after a call is replaced
 
+_MORE_TIME = "more time"  # what the child may send before its reply
 _OUT_OF_MEMORY = 12  # the child's exit status
 _START = "import sys; sys.path[:] = sys.argv[4:]; from tablemill.workers.child import _serve; _serve()"
 # Thread pools and Arrow's own allocator reserve memory that they never use, which the limit would count.
@@ -91,7 +93,9 @@ class Child:
             with Watcher(self._running, self.limits) as watcher:
                 pickle.dump((function, arguments), process.stdin, pickle.HIGHEST_PROTOCOL)
                 process.stdin.flush()
-                result, error = pickle.load(process.stdout)
+                while (reply := pickle.load(process.stdout)) == _MORE_TIME:
+                    watcher.extend()
+                result, error = reply
             if (
                 watcher.verdict
                 or self._running.memory_info().rss > BLOAT_SHARE * self.limits.memory_mib * 2**20
@@ -139,11 +143,16 @@ def _serve() -> None:
     parent, lifeline, memory_mib = map(int, sys.argv[1:4])
     system.confine(parent, lifeline, memory_mib * 2**20, [requests, replies])
     gc.set_threshold(GARBAGE_THRESHOLD)
+
+    def send(message: Any) -> None:
+        pickle.dump(message, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+
+    Deadline.on_extension = lambda: send(_MORE_TIME)
     try:
         reply: Any = os.getpid()
         while True:
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-            replies.flush()
+            send(reply)
             del reply
             gc.collect(0)
             reply = _answer(*pickle.load(requests))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import psutil
 
 from tablemill.core.errors import DocumentError
-from tablemill.core.limits import MAX_MEMORY_MIB, MAX_SECONDS
+from tablemill.core.limits import MAX_MEMORY_MIB, MAX_SECONDS, OCR_PAGE_SHARE
 
 POLL_SECONDS = 0.05
 # The limit is on CPU time, which a busy machine does not stretch. The clock catches a parser that sleeps.
@@ -37,6 +37,7 @@ class Watcher:
         self.verdict: DocumentError | None = None
         self._process, self._limits = process, limits
         self._done = threading.Event()
+        self._used = self._forgiven = 0.0  # seconds of the limit; one thread writes each
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> Watcher:
@@ -47,15 +48,20 @@ class Watcher:
         self._done.set()
         self._thread.join()
 
+    def extend(self) -> None:
+        """Allow for one page of OCR, as `Deadline.extend` does."""
+        self._forgiven = min(self._forgiven + OCR_PAGE_SHARE * self._limits.seconds, self._used)
+
     def _watch(self) -> None:
         limits, process = self._limits, self._process
         # Polls are counted, since the clock runs on while a job is suspended or a laptop sleeps.
-        polls_left = limits.seconds * CLOCK_FACTOR / POLL_SECONDS
+        polls = 0
         with contextlib.suppress(psutil.Error):  # it has ended by itself
-            deadline = sum(process.cpu_times()[:2]) + limits.seconds
+            start = sum(process.cpu_times()[:2])
             while not self.verdict and not self._done.wait(POLL_SECONDS):
-                polls_left -= 1
-                if polls_left < 0 or sum(process.cpu_times()[:2]) > deadline:
+                polls += 1
+                self._used = max(sum(process.cpu_times()[:2]) - start, polls * POLL_SECONDS / CLOCK_FACTOR)
+                if self._used - self._forgiven > limits.seconds:
                     self.verdict = limits.too_slow()
                 elif process.memory_info().rss > limits.memory_mib * 2**20:
                     self.verdict = limits.too_large()

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tablemill.core.errors import MissingExtraError
+from tablemill.core import ocr
 from tablemill.core.reading import ReadOptions
 from tablemill.readers.pages.page import Document, Drawable, Page
-from tablemill.readers.pages.sources import ocr
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Layout, lay_out
 from tablemill.readers.pages.tables.unreadable import has_text_layer
@@ -18,7 +17,7 @@ def why_no_ocr(options: ReadOptions, document: Document | None = None) -> str:
     if not options.ocr:
         return "OCR is turned off"
     if not ocr.is_installed():
-        return str(MissingExtraError("OCR", "ocr"))
+        return ocr.NOT_INSTALLED
     if document and not isinstance(document, Drawable):
         return "OCR needs the PDF reader pdfium"
     return ""

@@ -58,7 +58,7 @@ def is_cjk(text: str) -> bool:
 
 
 def read_characters(line: Pixels, stretches: Sequence[float], marks: int) -> list[Character]:
-    """Spaces are among them. `marks` is how many the ink shows side by side: fewer means that some are lost."""
+    """Spaces are among them. The ink shows `marks` side by side, so fewer means that some are lost."""
     readings = []
     for stretch in stretches:
         characters = _decoded(networks.recognise(line, stretch), line.shape[1])
