@@ -68,7 +68,7 @@ def detect(child: Child, batch: Batch[list[Screened]], settings: Settings) -> Ba
 
 @lru_cache(maxsize=2)
 def _layouts_of(model: str) -> tuple[Template, ...]:
-    return LabelModel.from_json(model).layouts
+    return LabelModel.from_json(model).layouts if model else ()  # a reused unit's empty batch has none
 
 
 def _detect_in(child: Child, documents: list[Document], settings: Settings) -> list[Detected]:

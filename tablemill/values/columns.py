@@ -53,6 +53,9 @@ def columns_with_digits(index: int, table: Texts) -> Iterator[Column]:
         .nonzero()[0]
         .astype(np.int32)
     )
+    if any(grid.cell_doubts):  # a misread figure must have no say in how the others are read
+        misread = [cell for cell, doubt in enumerate(grid.cell_doubts) if doubt and doubt.cause == "ocr"]
+        cells = cells[~np.isin(cells, misread)]
     if not len(cells):
         return
     keys = grid.columns[cells].astype(np.int64)

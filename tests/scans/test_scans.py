@@ -83,13 +83,12 @@ def test_a_smudged_figure_has_a_doubt_and_no_number():
     table = only_table(saved(image))
     numbers = {(cell.row_index, cell.column_index): cell.number for cell in table.cells()}
     assert (numbers[1, 2], numbers[2, 2], numbers[3, 2]) == (18250, None, 2415)
-    (doubt,) = table.doubts
-    assert doubt.startswith("ocr: ") and "Castle Point" in doubt
+    assert table.doubts == ["ocr: the text may be misread (row 3)"]
 
 
 def test_a_total_that_does_not_add_up_is_doubted():
     table = only_table(saved(table_image((*ROWS, ("Total", "951", "31,508", "4,762")))))
-    assert [doubt for doubt in table.doubts if "31,508" in doubt or "Total" in doubt]
+    assert table.doubts == ["total: it is not the sum of its parts (row 6)"]
 
 
 def test_a_caption_is_read_and_the_prose_is_not_needed():

@@ -25,7 +25,9 @@ SPACE_FROM = 0.2  # squeezing hides spaces
 LOOKALIKE_ODDS = 0.02  # in a table, a character alone or among figures is more often 0 than o, and $ than S
 
 LONG_LINE = 15  # characters
+WIDEST_COMMA, WIDEST_DIGIT = 0.35, 1.0  # of a line's height
 
+_FIGURES = re.compile(r"[\d.,]+")
 _LOOKALIKES = "aoOsSlIgbzZ"
 _AMONG_FIGURES = re.compile(rf"[{_LOOKALIKES}]|(?=.*\d.*\d)[\d.,% ]*[oO][\d.,% ]*")
 # The recogniser divides its belief among the forms of one sign, which would make each seem unsure.
@@ -57,19 +59,29 @@ def is_cjk(text: str) -> bool:
     return "\u2e80" <= text < "\ua000"
 
 
-def read_characters(line: Pixels, stretches: Sequence[float], marks: int) -> list[Character]:
-    """Spaces are among them. The ink shows `marks` side by side, so fewer means that some are lost."""
+def read_characters(line: Pixels, stretches: Sequence[float], marks: Floats) -> list[Character]:
+    """Spaces are among them. `marks` are the widths of what the ink shows side by side, in line heights."""
     readings = []
     for stretch in stretches:
         characters = _decoded(networks.recognise(line, stretch), line.shape[1])
         printed = [each for each in characters if each.text != " "]
-        if sum(1 + (each.text in '%"“”…' or is_cjk(each.text)) for each in printed) < marks:
+        if _has_lost_some("".join(each.text for each in printed), marks):
             characters = printed = [each._replace(belief=min(each.belief, UNSURE)) for each in characters]
         readings.append((math.prod(each.belief for each in printed) if printed else 0, characters))
         for_letters = SURE_LETTER if len(characters) > LONG_LINE else SURE
         if printed and all(each.belief > (for_letters if each.text.isalpha() else SURE) for each in printed):
             break
     return max(readings, key=lambda reading: reading[0])[1]
+
+
+def _has_lost_some(text: str, marks: Floats) -> bool:
+    """Whether the ink holds more than was read. Digits that run together show by their width."""
+    if _FIGURES.fullmatch(text):
+        wide = marks[marks > WIDEST_COMMA]
+        return bool(
+            np.ceil(wide / WIDEST_DIGIT).sum() > sum(map(str.isdigit, text)) or len(marks) > len(text)
+        )
+    return sum(1 + (each in '%"“”…' or is_cjk(each)) for each in text) < len(marks)
 
 
 def _decoded(beliefs: Floats, width: int) -> list[Character]:

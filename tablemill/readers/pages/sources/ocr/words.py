@@ -74,7 +74,8 @@ def read_words(line: Line, stretches: Sequence[float], end: int | None = None) -
     if line.height < DASH_HEIGHT * EM and width > 1.6 * line.height:  # alone, it is often read as nothing
         return [Word("-" if width < HYPHEN_WIDTH * EM else "–", starts[0], ends[-1])]
     tall = np.logical_or.reduceat(mask, starts, axis=1).sum(axis=0) > line.height / 3
-    found = read_characters(_framed(line.pixels()[:, :end], line.margin), stretches, np.count_nonzero(tall))
+    widths = (ends - starts)[tall] / line.height
+    found = read_characters(_framed(line.pixels()[:, :end], line.margin), stretches, widths)
     characters = _tidied([each._replace(place=each.place - SIDE_PADDING) for each in found])
     words = _words(characters, mask, max(line.height / 0.85, 0.8 * EM))
     if [word.text for word in words] == ["1"] and width < BAR * line.height:
