@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.core.grid import Ints
-from tablemill.core.table import LabelPath, Paths, Role, Table
+from tablemill.core.table import LabelPath, Role, Table
 from tablemill.values.spelling import is_year
 
 MOST_LABELS_READ = 2000  # more rows than this are records, whose labels are names and not quantities
@@ -32,6 +32,7 @@ class Figures:
     columns: Ints
     row_paths: Ints
     column_paths: Ints
+    row_labels: list[LabelPath]  # for each row path, those of its labels that are worth reading
 
     @classmethod
     def of(cls, table: Table) -> Figures | None:
@@ -41,7 +42,15 @@ class Figures:
             return None
         cells = cells[_years_that_head(table, cells) :]
         paths = table.row_paths.of_cell[cells], table.column_paths.of_cell[cells]
-        return cls(table, cells, figures[cells], grid.rows[cells], grid.columns[cells], *paths)
+        return cls(
+            table,
+            cells,
+            figures[cells],
+            grid.rows[cells],
+            grid.columns[cells],
+            *paths,
+            _labels_to_read(table),
+        )
 
     def leads(self) -> Iterator[str]:
         """What is said of the whole table from outside its head, the nearest first."""
@@ -66,11 +75,14 @@ def last_sentence(prose: str) -> str:
     return _SENTENCE_END.split(prose)[-1]
 
 
-def labels_to_read(paths: Paths) -> list[LabelPath]:
-    """The paths, of which a very long table keeps only the sections and the labels that end in a bracket."""
-    if len(paths.labels) <= MOST_LABELS_READ:
-        return paths.labels
-    return [path if path and path[-1][-1] == ")" else path[:-1] for path in paths.labels]
+def _labels_to_read(table: Table) -> list[LabelPath]:
+    """The row paths. Of a very long table's, only the sections and the labels that end in a bracket."""
+    paths = table.row_paths.labels
+    if len(paths) <= MOST_LABELS_READ:
+        return paths
+    kept = {path[-1] for path in paths if path and path[-1][-1:] == ")"}
+    kept.update(table.grid.texts[cell] for cell in (table.roles == SECTION).nonzero()[0].tolist())
+    return [tuple(filter(kept.__contains__, path)) for path in paths] if kept else [()] * len(paths)
 
 
 def numbered(items: list) -> tuple[list, Ints]:

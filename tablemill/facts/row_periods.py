@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from itertools import chain, pairwise
 
 from tablemill.core.table import LabelPath
-from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures, labels_to_read
+from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures
 from tablemill.facts.periods import Point, When, completed, may_state_time, when_in
 from tablemill.facts.units import TEXTS_REMEMBERED
 from tablemill.values.dates import whole_date
@@ -23,8 +23,7 @@ _BALANCE = re.compile(
 
 def row_periods(figures: Figures) -> list[When | None]:
     """One for each row path."""
-    table = figures.table
-    paths = labels_to_read(table.row_paths)
+    paths = figures.row_labels
     whens: list[When | None] = [None] * len(paths)
     if may_state_time("\n".join(set(chain.from_iterable(paths)))):
         whens = as_months([_of_row(path) if path else None for path in paths])

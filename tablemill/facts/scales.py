@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tablemill.core.grid import POWER, POWER_SHIFT
 from tablemill.core.table import LabelPath
-from tablemill.facts.figures import Figures, combinations, labels_to_read, numbered
+from tablemill.facts.figures import Figures, combinations, numbered
 from tablemill.facts.quantities import COUNT, MAYBE_SHARES, SHARES, kind_of
 from tablemill.facts.scale_rules import SIZE_BOUNDS, SMALL, YEAR, Figure, Labels, Whole, resolve, stems
 from tablemill.facts.signs import carried_forms
@@ -36,7 +36,7 @@ class Scales:
         table = figures.table
         self.figures, self.layers = figures, table_layers(figures)
         self.lines, self.line_of = line_layers(figures)
-        self.paths = labels_to_read(table.row_paths), table.column_paths.labels
+        self.paths = figures.row_labels, table.column_paths.labels
         self.said: dict[str, tuple[Measure, ...]] = {}
         for axis in self.paths:
             labels = set(chain.from_iterable(axis))
@@ -57,11 +57,7 @@ class Scales:
             return _in_workbook_scale(figures, figures.numbers), [None], signs
         subjects = {word for measure in self.measures for word in stems(measure.subject)}
         (rows, row_of), (columns, column_of) = (
-            numbered(
-                [self._labels(path, subjects) for path in paths]
-                if not is_plain
-                else [_NO_LABELS] * len(paths)
-            )
+            ([_NO_LABELS], np.zeros(len(paths), np.int32)) if is_plain else self._axis(paths, subjects)
             for paths in self.paths
         )
         keys, places = combinations(
@@ -78,6 +74,11 @@ class Scales:
         units, unit_of = numbered([None, *(unit for _, unit in found)])
         scaled = times_power(figures.numbers, np.array([power for power, _ in found])[places])
         return _in_workbook_scale(figures, scaled), units, unit_of[1:][places]
+
+    def _axis(self, paths: list[LabelPath], subjects: set[str]) -> tuple[list[Labels], np.ndarray]:
+        distinct, path_of = numbered(paths)
+        labels, places = numbered([self._labels(path, subjects) for path in distinct])
+        return labels, places[path_of]
 
     def _labels(self, path: LabelPath, subjects: set[str]) -> Labels:
         layers, kind, is_inherited = [], None, False
@@ -143,8 +144,8 @@ def _sizes(figures: Figures, own: np.ndarray) -> np.ndarray:
     large = cells[(sizes > SMALL) & ~is_like][:20].tolist()
     if not (large and all(re.search(r"\d[,. '’]\d{3}", texts[cell]) for cell in large)):
         rows, columns = (
-            np.array([bool(path and _NAMES_A_YEAR.search(path[-1])) for path in labels_to_read(paths)])
-            for paths in (table.row_paths, table.column_paths)
+            np.array([bool(path and _NAMES_A_YEAR.search(path[-1])) for path in paths])
+            for paths in (figures.row_labels, table.column_paths.labels)
         )
         is_like &= rows[figures.row_paths] | columns[figures.column_paths]
     return np.where(is_like, YEAR, sizes)
