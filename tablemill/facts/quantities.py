@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from tablemill.facts.units import LONGEST_TEXT, TEXTS_REMEMBERED
+from tablemill.facts.vocabulary import LONGEST_TEXT, TEXTS_REMEMBERED
 
 PER_UNIT = "per unit"  # earnings per share
 PRICE = "price"  # that of one share, or of a whole company

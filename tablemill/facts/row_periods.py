@@ -9,8 +9,9 @@ from itertools import chain, pairwise
 
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures
-from tablemill.facts.periods import Point, When, completed, may_state_time, when_in
-from tablemill.facts.units import TEXTS_REMEMBERED
+from tablemill.facts.period_words import may_state_time, when_in
+from tablemill.facts.periods import Point, When, completed
+from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 from tablemill.values.dates import whole_date
 from tablemill.values.total_words import says_only_total
 

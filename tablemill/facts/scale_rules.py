@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from tablemill.core.table import Form
 from tablemill.facts import quantities
+from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.quantities import COUNT, MAYBE_SHARES, MONEY, PER_UNIT, PRICE, RATIO, SHARES
 from tablemill.facts.signs import is_percent
 from tablemill.facts.unit_lines import Layers
-from tablemill.facts.units import TEXTS_REMEMBERED, UNSURE, Measure
+from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
 SMALL, LARGE, HUGE, YEAR = range(4)  # the sizes of figures
 SIZE_BOUNDS = (1e3, 1e5)

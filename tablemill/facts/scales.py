@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from tablemill.core.grid import POWER, POWER_SHIFT
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import Figures, combinations, numbered
+from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.quantities import COUNT, MAYBE_SHARES, SHARES, kind_of
 from tablemill.facts.scale_rules import SIZE_BOUNDS, SMALL, YEAR, Figure, Labels, Whole, resolve, stems
 from tablemill.facts.signs import carried_forms
 from tablemill.facts.unit_lines import line_layers, table_layers
-from tablemill.facts.units import TEXTS_REMEMBERED, UNSURE, Measure, may_state_units, statement_in
+from tablemill.facts.units import may_state_units, statement_in
+from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
 YEARS = (1900, 2100)
 

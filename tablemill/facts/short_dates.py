@@ -11,7 +11,8 @@ import numpy as np
 
 from tablemill.core.table import Table
 from tablemill.facts.figures import ROW_LABEL
-from tablemill.facts.periods import When, when_in
+from tablemill.facts.period_words import when_in
+from tablemill.facts.periods import When
 from tablemill.text.locales import DAY_FIRST, MONTH_FIRST, MONTHS
 from tablemill.values.conventions import Customs
 from tablemill.values.date_columns import names_a_date

@@ -6,8 +6,9 @@ import numpy as np
 
 from tablemill.core.table import Table
 from tablemill.facts.figures import ROW_LABEL, combinations
+from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.scales import times_power
-from tablemill.facts.units import UNSURE, Measure, statement_in
+from tablemill.facts.units import statement_in
 
 
 def add_stub_values(table: Table, is_scaled: bool) -> None:

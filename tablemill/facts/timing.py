@@ -8,9 +8,10 @@ import numpy as np
 
 from tablemill.core.table import Coded, LabelPath
 from tablemill.facts.figures import CORNER, DATA, Figures, combinations, last_sentence, numbered
-from tablemill.facts.periods import When, completed, iso_period, when_in
+from tablemill.facts.period_words import when_in
+from tablemill.facts.periods import When, completed, iso_period
 from tablemill.facts.row_periods import as_months, row_periods
-from tablemill.facts.units import TEXTS_REMEMBERED
+from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
 MOST_CELLS_OF_A_HEAD = 40
 LONGEST_HEADING = 100  # characters; in a longer line, a year counts only after a word such as "at" or "for"

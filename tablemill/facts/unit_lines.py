@@ -18,8 +18,9 @@ from tablemill.facts.figures import (
     Figures,
     last_sentence,
 )
-from tablemill.facts.periods import when_in
-from tablemill.facts.units import UNSURE, Measure, Statement, statement_in
+from tablemill.facts.measures import UNSURE, Measure, Statement
+from tablemill.facts.period_words import when_in
+from tablemill.facts.units import statement_in
 
 Layers = tuple[tuple[Measure, ...], ...]  # the nearest first
 

@@ -6,6 +6,9 @@ import re
 
 from tablemill.text.locales import CURRENCY_NAMES
 
+LONGEST_TEXT = 400  # characters that are read, from the end
+TEXTS_REMEMBERED = 2**14
+
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else ord(" ") for code in range(256))
 _WORD = re.compile(r"[^\W\d]+")
 

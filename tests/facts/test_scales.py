@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablemill.facts.periods import iso_period, when_in
+from tablemill.facts.period_words import when_in
+from tablemill.facts.periods import iso_period
 from tablemill.facts.units import statement_in
 
 BODY = "North | 412 | 377\nSouth | 95 | 88\nEast | 61 | 70"
