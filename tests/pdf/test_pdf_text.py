@@ -1,12 +1,16 @@
 """The text that a reader sees in a PDF's cells."""
 
+import itertools
 import random
 from pathlib import Path
 
+import pytest
 import reportlab
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
+
+import tablemill
 
 TICKS = [("Route", "Cafe", "Lift"), ("North Quay", "", ""), ("Castle Point", "", ""), ("Long Sands", "", "")]
 
@@ -179,3 +183,79 @@ def test_text_typed_onto_the_page(sheet, reader):
     sheet.table([*sheet.ROWS[:4], ("Outer Light", "", "1,108", "12")])
     sheet.canvas.freeTextAnnotation("54", "/Helv 10 Tf", (240, 504, 268, 518))
     assert sheet.rows(pdf_reader=reader) == [sheet.ROWS]
+
+
+def _last_label(sheet, reader, draw):
+    """What is read of the label that `draw` puts at (76, 507) on the canvas."""
+    sheet.table([*sheet.ROWS[:4], ("", "54", "1,108", "12")])
+    sheet.canvas.setFont("Helvetica", 10)
+    draw(sheet.canvas)
+    (rows,) = sheet.rows(pdf_reader=reader)
+    assert rows[:4] == sheet.ROWS[:4] and rows[4][1:] == ("54", "1,108", "12")
+    return rows[4][0]
+
+
+@pytest.mark.parametrize("spacing", [1.5, 3, 4.5])
+def test_letter_spaced_text(sheet, reader, spacing):
+    def draw(canvas):
+        canvas.drawString(76, 507, "Outer Light", charSpace=spacing)
+
+    assert _last_label(sheet, reader, draw) == "Outer Light"
+
+
+def test_accents_drawn_apart_from_their_letters(sheet, reader):
+    def draw(canvas):
+        for x, text in ((76, "Ile d'H"), (104.2, "´"), (103.1, "erne")):
+            canvas.drawString(x, 507, text)
+
+    assert _last_label(sheet, reader, draw) == "Ile d'Hérne"
+
+
+def test_an_underscore_drawn_as_a_rule(sheet, reader):
+    def draw(canvas):
+        canvas.drawString(98, 507, "outer")
+        canvas.rect(121.3, 507, 3.2, 0.4, stroke=0, fill=1)
+        canvas.drawString(124.7, 507, "light")
+
+    assert _last_label(sheet, reader, draw) == "outer_light"
+
+
+@pytest.mark.parametrize(("degrees", "grey"), [(30, 0.4), (30, 0.85), (0, 0.85)])
+def test_a_tiled_watermark_in_the_size_of_the_text(sheet, reader, degrees, grey):
+    sheet.canvas.saveState()
+    sheet.canvas.setFillGray(grey)
+    sheet.canvas.rotate(degrees)
+    for x, y in itertools.product(range(0, 900, 70), range(-200, 800, 23)):
+        sheet.text(x, y, "Staff copy", size=11)
+    sheet.canvas.restoreState()
+    sheet.table()
+    assert sheet.rows(pdf_reader=reader) == [sheet.ROWS]
+
+
+def test_a_figure_printed_over_the_end_of_a_long_label(sheet, reader):
+    rows = [*sheet.ROWS[:4], ("Outer Light and the skerries beyond the bar", "54,000", "1,108", "12")]
+    sheet.table(rows, style="open")
+    assert sheet.rows(pdf_reader=reader) == [tuple(rows)]
+
+
+SCRIPTS = {
+    "hi": [("मार्ग", "स्थिति", "यात्री"), ("उत्तरी घाट", "नियमित सेवा", "412"), ("किला", "मरम्मत के लिए बंद", "38")],
+    "th": [("เส้นทาง", "สถานะ", "ที่นั่ง"), ("ท่าน้ำเหนือ", "วิ่งทุกวัน", "412"), ("ป้อมเก่า", "ปิดซ่อม 2 วัน", "38")],
+    "ar": [
+        ("الخط", "الحالة", "الركاب"),
+        ("الرصيف الشمالي", "ثلاث رحلات", "٤١٢"),
+        ("القلعة", "مغلق للإصلاح", "٣٨"),
+    ],
+    "he": [
+        ("קו", "מצב", "נוסעים"),
+        ("הרציף הצפוני", "פעיל (14 הפלגות)", "412"),
+        ("המצודה", "סירת Gull בלבד", "38"),
+    ],
+}
+
+
+@pytest.mark.parametrize("language", SCRIPTS)
+def test_scripts_that_join_stack_or_run_from_the_right(language):
+    """A browser printed each file from a bordered HTML table of these rows, as nothing here shapes text."""
+    (table,) = tablemill.extract(Path(__file__).parent / "printed" / f"{language}.pdf")
+    assert list(table.grid.texts) == [text for row in SCRIPTS[language] for text in row]

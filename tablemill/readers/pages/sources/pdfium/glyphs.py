@@ -58,7 +58,7 @@ def text_of(text_page: Any, objects: Objects, frame: Frame) -> Text:
     _drop_added_spaces(text_page, glyphs, chars, owners)
     if np.count_nonzero(is_shaped(glyphs.codes)):
         glyphs, kept = with_whole_clusters(glyphs, owners, objects, frame)
-        glyphs, chars = glyphs.only(kept), chars[kept]
+        chars = chars[kept]
     return Text(glyphs, chars, owners, inks)
 
 

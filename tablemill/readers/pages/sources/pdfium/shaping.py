@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 import pypdfium2.raw as raw
 
-from tablemill.readers.pages.page import Flags, Floats, Glyphs, Indexes, lengths_of, starts_of
+from tablemill.readers.pages.page import Flags, Floats, Glyphs, Indexes, group_bounds, lengths_of, starts_of
 from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium.objects import TEXT, Objects
 from tablemill.readers.pages.text.characters import DIGIT, is_right_to_left, is_shaped, kinds_of
@@ -24,7 +24,7 @@ SIDE_BEARING = 0.06  # between a letter's ink and the next letter
 def with_whole_clusters(
     glyphs: Glyphs, owners: Indexes, objects: Objects, frame: Frame
 ) -> tuple[Glyphs, Flags]:
-    """Glyphs with true boxes and spaces, and which of them to keep.
+    """Glyphs with true boxes and spaces, and which of those that were given they are.
 
     A cluster of glyphs is marked with the text that it stands for. PDFium fits that text into the first
     glyph's ink, adds a space for the gap that this leaves, and at times gives the text twice.
@@ -43,7 +43,13 @@ def with_whole_clusters(
         right = max(inks[member][2] for member in members) + SIDE_BEARING * glyphs.sizes[runs[0]]
         _stretch(boxes[starts[runs[0]] : starts[runs[0] + 1]], left, right)
 
-    gaps = np.maximum(boxes[1:, 0] - boxes[:-1, 2], boxes[:-1, 0] - boxes[1:, 2])
+    glyphs = glyphs.only(kept)
+    boxes = glyphs.boxes
+    starts_of_words = starts_of(glyphs.spaced[1:] | is_right_to_left(glyphs.codes[1:]))
+    words = group_bounds(boxes, starts_of_words).repeat(lengths_of(starts_of_words, len(boxes)), axis=0)
+    gaps = np.maximum(
+        boxes[1:, 0] - boxes[:-1, 2], boxes[:-1, 0] - words[1:, 2]
+    )  # a number ends on its right
     touching = (gaps < NARROWEST_SPACE * glyphs.sizes[glyphs.runs[1:]]) & (glyphs.turns[glyphs.runs[1:]] == 0)
     plain = (kinds_of(glyphs.codes) <= DIGIT) & ~is_shaped(glyphs.codes)  # a bracket's space may have moved
     glyphs.spaced[1:] &= ~touching | (plain[1:] & plain[:-1])
