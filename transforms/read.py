@@ -39,7 +39,8 @@ class ReadDocuments(beam.DoFn):
         inputs = _looked_up(unit.inputs())
         fingerprint = stable_id(self._recipe, *(item.identity() for item in inputs))
         if finished := self._folder.finished_unit(fingerprint):
-            return iter([Batch([], 0, Step(fingerprint, 0, unit.weight, REUSED), Tally.from_dict(finished))])
+            step = Step(fingerprint, 0, unit.weight, REUSED)
+            return iter([Batch([], 0, step, Tally.from_dict(finished), model)])
         reader = _UnitReader(fingerprint, unit.weight, self._run_id, self._skip_unavailable)
         return (replace(batch, model=model) for batch in reader.batches(inputs))
 

@@ -75,7 +75,12 @@ def test_a_record_keeps_its_address_date_and_charset(samples_run):
 def test_the_metrics_count_the_rows(samples_run):
     counted = metrics(samples_run)
     assert counted["documents"]["total"] == len(rows(samples_run, "documents")) == 7
-    assert counted["tables"] == {"kept": len(rows(samples_run, "tables")), "rejected": 1}
+    assert counted["tables"] == {
+        "kept": len(rows(samples_run, "tables")),
+        "rejected": 1,
+        "doubted": 0,
+        "by_ocr": 0,
+    }
     assert counted["cells"] == len(rows(samples_run, "cells"))
     assert counted["records_passed_over"] == {"other_content": 1, "redirect": 1, "script_or_style": 1}
     assert set(counted["cpu_seconds"]) == {"read", "detect", "extract", "write"}

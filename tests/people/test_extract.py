@@ -25,6 +25,7 @@ from tablemill.export import replacing
 from tablemill.export.terminal import table_lines
 from tablemill.export.writers import write
 from tablemill.readers.typed_options import read_options
+from tests.job.helpers import FAULTY_READERS
 
 
 @pytest.fixture
@@ -50,10 +51,11 @@ def rows_of(file):
 def test_it_reads_files_urls_archives_and_standard_input(run, samples):
     Path("payments.csv.gz").write_bytes(gzip.compress(Path("payments.csv").read_bytes()))
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=samples)) as server:
-        threading.Thread(target=server.handle_request, daemon=True).start()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/enrolment.html"
         sent = Path("harvest.xlsx").read_bytes()
         result = run("extract", url, "payments.csv.gz", "crawl.warc.gz", "-", "--list", input=sent)
+        server.shutdown()
     assert result.exit_code == 0
     assert [line.partition(": table 1")[0] for line in result.stdout.splitlines()] == [
         url, "payments.csv.gz", "https://wetter.example/klima", "https://shop.example/kettle", "stdin",
@@ -72,16 +74,11 @@ def test_it_needs_no_heavy_library_to_write_csv(samples):
 
 
 def test_a_crash_or_a_bad_source_costs_only_itself(run, samples, monkeypatch):
-    Path("brittle.py").write_text(
-        "import os, tablemill.readers\n"
-        "def read(source, options):\n"
-        "    return os.abort() if b'Council' in source.data else tablemill.readers.read(source, options)\n"
-    )
-    monkeypatch.syspath_prepend(samples)
-    monkeypatch.setattr("tablemill.extraction.read", __import__("brittle").read)
-    result = run("extract", "payments.csv", "absent.pdf", ".", "enrolment.html", "-o", "out.json")
+    Path("brittle.html").write_text("<html><table><tr><td>SEGFAULT</table>")
+    monkeypatch.setenv("PYTHONPATH", FAULTY_READERS)
+    result = run("extract", "brittle.html", "absent.pdf", ".", "enrolment.html", "-o", "out.json")
     assert result.exit_code == 1
-    for message in ("payments.csv: crashed", "absent.pdf: No such file", ".: it is a folder"):
+    for message in ("brittle.html: crashed", "absent.pdf: missing: No such file", "it is a folder"):
         assert message in result.stderr
     assert [table["source"] for table in json.loads(Path("out.json").read_text())["tables"]] == [
         "enrolment.html"

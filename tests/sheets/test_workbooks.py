@@ -155,10 +155,7 @@ def test_a_damaged_sheet_costs_only_itself(sound, damaged):
     [
         (lambda: xlsx()[:2000], "corrupt"),
         (lambda: xls()[:2000], "corrupt"),
-        (
-            lambda: zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<document/>"}),
-            "unsupported",
-        ),
+        (lambda: zipped({"[Content_Types].xml": "<Types/>", "visio/document.xml": "<d/>"}), "unsupported"),
         (
             lambda: ods(
                 '<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
