@@ -20,6 +20,7 @@ MAX_WHOLE = 2**31  # no count or position in a sound file is larger
 
 Element = Any  # lxml's stubs make each attribute and text `str | bytes | None`
 _SAFE: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
+_PARSER = etree.XMLParser(**_SAFE)  # lxml locks it, so threads may share it
 
 
 @contextmanager
@@ -59,6 +60,11 @@ def whole(text: str | int) -> int:
     raise DocumentError("corrupt", f"the markup has {text!r:.40} where a count belongs")
 
 
+def parsed(markup: bytes | str, what: str) -> Element:
+    with damage_reported(what):
+        return etree.fromstring(markup, _PARSER)
+
+
 def stream(file: IO[bytes], what: str, *tags: str) -> Iterator[Element]:
     """The elements with these tags, each as it ends. Each is freed when the next is asked for."""
     with damage_reported(what):  # what the caller raises does not enter a generator
@@ -88,12 +94,11 @@ class Package:
         return name.lower() in self._parts
 
     def read(self, name: str) -> bytes:
-        with self._open(name, MAX_TREE_BYTES) as part, damage_reported(name):
+        with self.open(name, MAX_TREE_BYTES) as part, damage_reported(name):
             return part.read()
 
     def tree(self, name: str) -> Element:
-        with damage_reported(name):
-            return etree.fromstring(self.read(name), etree.XMLParser(**_SAFE))
+        return parsed(self.read(name), name)
 
     def relations(self, part: str) -> dict[str, Relation]:
         """By id, what a part of an Office Open XML package refers to. The package's own part is ""."""
@@ -113,15 +118,16 @@ class Package:
         return next((each.target for each in self.relations(part).values() if each.kind == kind), "")
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
-        with self._open(name, MAX_UNPACKED_BYTES) as part:
+        with self.open(name) as part:
             yield from stream(part, name, *tags)
 
     def check_limits(self) -> None:
         """For a package that a library is to unpack."""
         for name in self._parts:
-            self._open(name, MAX_UNPACKED_BYTES).close()
+            self.open(name).close()
 
-    def _open(self, name: str, limit: int) -> IO[bytes]:
+    def open(self, name: str, limit: int | None = None) -> IO[bytes]:
+        limit = limit or MAX_UNPACKED_BYTES
         if name not in self:
             raise DocumentError("corrupt", f"the {self._noun} lacks its part {name}")
         part = self._parts[name.lower()]

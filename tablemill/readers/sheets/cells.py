@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
+from itertools import chain
 
 import numpy as np
 
@@ -35,13 +35,6 @@ class SheetCells:
             self.columns.append(column)
             self.contents.append(content)
 
-    def add_row(self, row: int, columns: list[int], contents: list[Content]) -> None:
-        """Cells that all have text."""
-        self.book.count_cells(len(contents))
-        self.rows += [row] * len(contents)
-        self.columns += columns
-        self.contents += contents
-
     def to_grid(self) -> Grid:
         """What the sheet shows: hidden rows and columns are closed up, and counted in the workbook."""
         rows, columns = np.array(self.rows, np.int64), np.array(self.columns, np.int64)
@@ -49,7 +42,9 @@ class SheetCells:
             min(rows.min(), columns.min()) >= 0 and max(rows.max(), columns.max()) < SHEET_EDGE
         ):
             raise DocumentError("corrupt", "a cell lies outside the sheet")
-        texts, styles, indents, marks, stored = (list(map(itemgetter(i), self.contents)) for i in range(5))
+        fields, count = list(chain.from_iterable(self.contents)), len(Content._fields)
+        texts, styles, indents, marks, stored = (fields[first::count] for first in range(count))
+        del fields
         grid = Grid.from_columns(
             texts,
             rows=rows.astype(np.int32),

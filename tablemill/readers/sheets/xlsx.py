@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, partial
+from typing import NamedTuple
 
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import BOLD, CENTRED, RIGHT, SHADED, SUMMED, Grid
+from tablemill.core.memo import Memo
 from tablemill.readers.package import Element, Package, real, whole
 from tablemill.readers.sheets.addresses import area_of, column_of, is_total
 from tablemill.readers.sheets.cells import SheetCells
@@ -15,23 +16,30 @@ from tablemill.readers.sheets.contents import (
     INDENT_LEVEL_EMS,
     Content,
     Look,
-    lift_marks,
     shading,
     text_content,
 )
 from tablemill.readers.sheets.date_formats import serial_of
 from tablemill.readers.sheets.number_formats import BUILT_IN_FORMATS, number_content, number_of, text_shown
 from tablemill.readers.sheets.workbook import Workbook
+from tablemill.readers.sheets.xlsx_markup import (
+    Formula,
+    Item,
+    SheetMarkup,
+    Value,
+    attributes_of,
+    inside,
+    rich_text,
+    row_of,
+    unescaped,
+)
 
-REMEMBERED_CELLS = 2**16
 _ALIGNMENTS = {"center": CENTRED, "centerContinuous": CENTRED, "right": RIGHT}
-_ESCAPE = re.compile(r"_x([0-9A-Ca-cE-Fe-f][0-9A-Fa-f]{3})_")  # surrogates, which begin with D, are no text
 _DIGITS = "0123456789"
 _TRUE = ("1", "true")
 _PLAIN = (Look(), "General")
 
-
-_Value = str | tuple[str, str]  # rich text comes with its footnote marks
+_Contents = Memo[Value, Content]
 
 
 def open_xlsx(package: Package) -> Workbook:
@@ -61,16 +69,18 @@ class _SheetReader:
         )
         styles, strings = (package.related(path, kind) for kind in ("styles", "sharedStrings"))
         self.formats = _cell_formats(package.tree(styles)) if styles in package else {}
-        self.strings = list(map(_rich_text, package.stream(strings, "{*}si"))) if strings in package else []
+        self.strings = list(map(rich_text, package.stream(strings, "{*}si"))) if strings in package else []
 
     def read(self, path: str) -> Grid:
         cells, links = SheetCells(self.book), {}
-        rows = _Rows(cells, lru_cache(REMEMBERED_CELLS)(self._content), self.awaits_results)
-        for element in self.package.stream(path, "{*}row", "{*}col", "{*}mergeCell", "{*}hyperlink"):
+        rows = _Rows(cells, cache(self._contents), self.awaits_results)
+        with self.package.open(path) as part:
+            markup = SheetMarkup(part, path)
+            for items in markup.items():
+                rows.add(items)
+        for element in markup.around("{*}col", "{*}mergeCell", "{*}hyperlink"):
             tag = element.tag
-            if tag.endswith("row"):
-                rows.add(element)
-            elif tag.endswith("col"):
+            if tag.endswith("col"):
                 if element.get("hidden") in _TRUE or element.get("width") == "0":
                     cells.hidden_columns.append(
                         (whole(element.get("min", 1)) - 1, whole(element.get("max", 0)))
@@ -85,77 +95,98 @@ class _SheetReader:
         cells.links = {place: targets[link].target for place, link in links.items() if link in targets}
         return cells.to_grid()
 
-    def _content(self, kind: str | None, value: _Value, format_id: str) -> Content:
+    def _contents(self, kind: str, format_id: str) -> _Contents:
+        """Of the cells that have this type and format."""
         look, code = self.formats.get(format_id, _PLAIN)
-        if isinstance(value, tuple):
-            text, marks = value
-        elif kind == "s":
-            if (position := whole(value)) >= len(self.strings):
-                raise DocumentError("corrupt", "a cell's text is missing from the workbook")
-            text, marks = self.strings[position]
-        elif kind == "b":
-            return text_content("FALSE" if value in ("0", "false") else "TRUE", look)
-        elif (number := self._number(kind, value)) is not None:
-            return number_content(number, code, look, self.from_1904)
-        else:
-            text, marks = _unescaped(value), ""
-        return text_content(text_shown(text, code), look, marks)
+        strings, from_1904 = self.strings, self.from_1904
+        number_in = partial(serial_of, from_1904=from_1904) if kind == "d" else number_of
 
-    def _number(self, kind: str | None, value: str) -> float | None:
-        if kind == "d":
-            return serial_of(value, self.from_1904)
-        return number_of(value) if kind in (None, "n") else None
+        def content(value: Value) -> Content:
+            if isinstance(value, tuple):
+                text, marks = value
+            elif kind == "s":
+                if (position := whole(value)) >= len(strings):
+                    raise DocumentError("corrupt", "a cell's text is missing from the workbook")
+                text, marks = strings[position]
+            elif kind == "b":
+                return text_content("FALSE" if value in ("0", "false") else "TRUE", look)
+            elif kind in ("n", "d") and (number := number_in(value)) is not None:
+                return number_content(number, code, look, from_1904)
+            else:
+                text, marks = unescaped(value), ""
+            return text_content(text_shown(text, code), look, marks)
+
+        return Memo(content)
+
+
+class _Kind(NamedTuple):
+    """What a cell's attributes say."""
+
+    letters: str  # of its column
+    type: str
+    contents: _Contents
 
 
 class _Rows:
     """Takes one sheet's rows into its cells."""
 
     def __init__(
-        self, cells: SheetCells, content: Callable[[str | None, _Value, str], Content], awaits_results: bool
+        self, cells: SheetCells, contents: Callable[[str, str], _Contents], awaits_results: bool
     ) -> None:
-        self.cells, self.content, self.awaits_results = cells, content, awaits_results
+        self.cells, self.contents, self.awaits_results = cells, contents, awaits_results
         self.row = -1
         self.shared_totals: dict[str | None, bool] = {}  # a shared formula is spelt out only once
         self.zeros: list[tuple[int, int, Content]] = []  # results that may be mere placeholders
         self.computed_columns: set[int] = set()
 
-    def add(self, element: Element) -> None:
-        row = self.row = whole(element.get("r", self.row + 2)) - 1
-        cells, content = self.cells, self.content
-        if element.get("hidden") in _TRUE or element.get("ht") == "0":
-            cells.hidden_rows.append((row, row + 1))
-        value_tag, string_tag, formula_tag = _inner_tags(element.tag)
-        columns, contents, column = [], [], -1
-        for cell in element[:]:  # a slice costs less than an iterator
-            reference = cell.get(b"r")  # and a name in bytes need not be encoded
-            column = column_of(reference.rstrip(_DIGITS)) if reference else column + 1
-            value = formula = None
-            for child in cell[:]:
-                if (tag := child.tag) == value_tag:
-                    value = child.text or value
-                elif tag == string_tag:
-                    value = _rich_text(child)
-                elif tag == formula_tag:
-                    formula = child
-            shown = content(cell.get(b"t"), value, cell.get(b"s", "0")) if value else None
-            if formula is not None:
-                shown = self._result(cell, column, formula, value, shown)
+    def add(self, items: list[Item]) -> None:
+        kinds, insides, column_numbers = Memo(self._kind), Memo(inside), Memo(column_of)
+        rows, columns, contents = self.cells.rows, self.cells.columns, self.cells.contents
+        row, column, before = self.row, -1, len(rows)
+        value: Value
+        for letters, attributes, value, markup, tag in items:
+            if tag:
+                row, column = self._open_row(tag), -1
+                continue
+            stated_letters, kind, content_of = kinds[attributes]
+            column = column_numbers[letters or stated_letters] if letters or stated_letters else column + 1
+            formula = None
+            if markup:
+                value, formula = insides[markup]
+            shown = content_of[value] if value else None
+            if formula:
+                shown = self._result(kind, column, formula, value, shown)
             if shown and shown.text:
+                rows.append(row)
                 columns.append(column)
                 contents.append(shown)
-        cells.add_row(row, columns, contents)
+        self.cells.book.count_cells(len(rows) - before)
+
+    def _kind(self, attributes: str) -> _Kind:
+        get = attributes_of(attributes).get
+        kind = get("t", "n")
+        return _Kind(get("r", "").rstrip(_DIGITS), kind, self.contents(kind, get("s", "0")))
+
+    def _open_row(self, tag: str) -> int:
+        if not tag.startswith("row"):
+            raise DocumentError("corrupt", f"a cell of row {self.row + 1} is never closed")
+        number, attributes = row_of(tag)
+        self.row = whole(number) - 1 if number else self.row + 1
+        if attributes.get("hidden") in _TRUE or attributes.get("ht") == "0":
+            self.cells.hidden_rows.append((self.row, self.row + 1))
+        return self.row
 
     def _result(
-        self, cell: Element, column: int, formula: Element, value: _Value | None, shown: Content | None
+        self, kind: str, column: int, formula: Formula, value: Value, shown: Content | None
     ) -> Content | None:
         if formula.text:
-            self.shared_totals[formula.get("si")] = is_total(formula.text, self.row, column)
+            self.shared_totals[formula.shared_id] = is_total(formula.text, self.row, column)
         if shown is None:
-            self.cells.book.uncomputed += cell.get("t") != "str"  # whose result may be the empty text
+            self.cells.book.uncomputed += kind != "str"  # whose result may be the empty text
             return None
-        if self.shared_totals.get(formula.get("si")):
+        if self.shared_totals.get(formula.shared_id):
             shown = shown.styled(SUMMED)
-        if self.awaits_results and value == "0" and cell.get("t") in (None, "n"):
+        if self.awaits_results and value == "0" and kind == "n":
             self.cells.book.count_cells(1)
             self.zeros.append((self.row, column, shown))
             return None
@@ -169,26 +200,6 @@ class _Rows:
                 self.cells.add(row, column, content)
             else:
                 self.cells.book.uncomputed += 1
-
-
-@lru_cache(4)
-def _inner_tags(row_tag: str) -> list[str]:
-    return [row_tag.removesuffix("row") + name for name in ("v", "is", "f")]
-
-
-def _rich_text(item: Element) -> tuple[str, str]:
-    if len(item) == 1 and not len(only := item[0]):
-        return _unescaped(only.text or ""), ""
-    runs = [(item.findtext("{*}t") or "", False)]
-    runs += [
-        (run.findtext("{*}t") or "", run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None)
-        for run in item.iterchildren("{*}r")
-    ]
-    return lift_marks((_unescaped(text), is_raised) for text, is_raised in runs)
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
 def _relation_id(element: Element) -> str:
