@@ -2,6 +2,7 @@
 
 Inputs are grouped by the leading bits of a hash of their URI, and a group that is too heavy is halved by
 the next bit. So a file that is added, changed or removed alters its own unit and no other.
+The largest archives are cut into ranges, unless there are enough of them to go round.
 """
 
 from __future__ import annotations
@@ -11,11 +12,15 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+from tablemill.archives.ranges import SEARCHED_BYTES, first_record
+from tablemill.storage import StorageError, storage
 from tablemill.text.urls import public
 from transforms.unit import Input, Unit, weight
 
 HASH_BITS = 60
+PLENTY_OF_UNITS = 100  # with this many large files, cutting them would only slow the planning
 
 # A file that is read whole needs none of its ranges read again.
 _DROP_REPEATS_AND_INDEX = """
@@ -32,9 +37,26 @@ def plan_units(inputs: Iterable[Input], unit_bytes: int) -> Iterator[Unit]:
         database.executemany("INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, inputs))
         database.executescript(_DROP_REPEATS_AND_INDEX)
         large = unit_bytes // 2  # such an input is a unit by itself, and so does not scatter its neighbours
+        (count,) = database.execute("SELECT count(*) FROM listed WHERE weight >= ?", (large,)).fetchone()
         for item in _select(database, "weight >= ?", large):
-            yield Unit.of([item])
+            parts = _ranges(item, unit_bytes) if count < PLENTY_OF_UNITS else [item]
+            yield from (Unit.of([part]) for part in parts)
         yield from _group(database, 0, 2**HASH_BITS, unit_bytes, large)
+
+
+def _ranges(item: Input, unit_bytes: int) -> list[Input]:
+    """A file on the web has no version yet, and stays whole: its server may not offer ranges."""
+    if item.length or not (item.size and item.version and item.uri.lower().endswith(".warc.gz")):
+        return [item]
+    cuts = {0, item.size}
+    with contextlib.suppress(StorageError):  # which its reader will report
+        for near in range(unit_bytes, item.size - unit_bytes // 2, unit_bytes):
+            window = b"".join(storage(item.uri).stream(item.uri, near, near + SEARCHED_BYTES))
+            if (offset := first_record(window)) is not None:
+                cuts.add(near + offset)
+    if len(cuts) == 2:
+        return [item]
+    return [item._replace(offset=start, length=end - start) for start, end in pairwise(sorted(cuts))]
 
 
 def _group(database: sqlite3.Connection, low: int, high: int, unit_bytes: int, large: int) -> Iterator[Unit]:

@@ -16,7 +16,7 @@ from samples.make import warc_record
 from tablemill import extract
 from tablemill.archives import Document, PassedOver, read_documents
 from tablemill.archives.responses import decode_body
-from tests.job.helpers import members, page
+from tests.job.helpers import members, metrics, page, rows, run
 
 
 def read(data, start=0):
@@ -203,3 +203,27 @@ def test_chunks_that_break_off_give_every_byte_before_the_break(sizes, kept):
 def test_text_survives_a_stray_byte_and_a_wrong_header(charset, body):
     record = warc_record("http://a.example/", body, f"200 OK\r\nContent-Type: text/html; charset={charset}")
     assert "Пермь" in extract(gzip.compress(record))[0].grid.texts
+
+
+@pytest.mark.parametrize("packing", ["by record", "whole", "damaged"])
+def test_a_large_archive_is_cut_into_ranges_that_give_the_same_rows(tmp_path, packing):
+    chance = random.Random(0)
+    pages = (page(n, chance.randbytes(2000).hex()) for n in range(150))
+    records = [warc_record(f"http://site.example/{n}", data) for n, data in enumerate(pages)]
+    packed = [gzip.compress(record) for record in records]
+    # A crawl may hold another crawl, whose records are not its own.
+    packed.insert(20, gzip.compress(warc_record("http://site.example/old.warc.gz", b"".join(packed)), 0))
+    data = gzip.compress(b"".join(records)) if packing == "whole" else b"".join(packed)
+    if packing == "damaged":
+        data = data[:524_000] + bytes(3000) + data[527_000:]
+    archive = tmp_path / "crawl.warc.gz"
+    archive.write_bytes(data)
+    run(archive, output=tmp_path / "uncut")
+    run(archive, "--unit-size", 0.1, output=tmp_path / "cut")
+    for table in ("documents", "tables", "cells"):
+        cut, uncut = (
+            sorted(row["doc_id"] for row in rows(tmp_path / way, table)) for way in ("cut", "uncut")
+        )
+        assert cut == uncut
+    assert metrics(tmp_path / "cut")["tables"]["kept"] > 140
+    assert (metrics(tmp_path / "cut")["units"]["total"] > 2) == (packing != "whole")
