@@ -54,8 +54,11 @@ def scored(documents: list[Document], model: LabelModel, cutters: Cutters, basel
 
 
 def learnt(examples: list[Document], random: Random, removed: float) -> LabelModel:
-    labels = learn_from([], [example.marked for example in examples], fewest_tables=1).model.labels
-    return LabelModel([label for label in labels if random.random() >= removed])
+    model = learn_from([], [example.marked for example in examples], fewest_tables=1).model
+    kept = [label for label in model.labels if random.random() >= removed]
+    known = {text for label in kept for text in label.variants}
+    outlines = [replace(o, paths=tuple(filter(known.issuperset, o.paths))) for o in model.outlines]
+    return LabelModel(kept, outlines=outlines)
 
 
 def plot(curve: list[float], baseline: float, path: Path) -> None:

@@ -107,4 +107,5 @@ def _title(members: _Members, names: list[Group]) -> str:
     for key, count in counts.most_common(1):
         if count >= max(2, SHARE_WITH_THE_TITLE * members.tables):
             return next(title for title, _ in members.titles.most_common() if spelling_key(title) == key)
-    return ", ".join(group.name for group in names[:NAMES_IN_A_TITLE])[:LONGEST_TITLE].rstrip(", ")
+    commonest = sorted(names, key=lambda group: -group.tables)[:NAMES_IN_A_TITLE]
+    return ", ".join(group.name for group in commonest)[:LONGEST_TITLE].rstrip(", ")

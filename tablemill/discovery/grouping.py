@@ -34,6 +34,10 @@ class Group:
         return sum(seen.tables for seen in self.members)
 
     @property
+    def place(self) -> float:
+        return round(sum(seen.places for seen in self.members) / self.tables, 6)
+
+    @property
     def name(self) -> str:
         return min(self.members, key=lambda seen: seen.needs_parent).spelling
 
@@ -49,7 +53,7 @@ class Group:
 
 
 def group_labels(tally: Tally, axis: str, most: int) -> list[Group]:
-    """Of the `most` commonest labels; the largest group first."""
+    """Of the `most` commonest labels, in the order in which the tables have them."""
     groups = _single_groups(tally, most)
     groups = _joined(groups, _links_by_spelling(groups, _names(groups, axis)), once=False)
     layouts = _telling_layouts(tally)
@@ -58,11 +62,11 @@ def group_labels(tally: Tally, axis: str, most: int) -> list[Group]:
         groups = _joined(groups, _links_by_meaning(groups, layouts, axis, len(tally.layouts)), once=True)
         if len(groups) == count:
             break
-    return groups
+    return sorted(groups, key=lambda group: (group.place, group.name))
 
 
 def _single_groups(tally: Tally, most: int) -> list[Group]:
-    numbers = sorted(range(len(tally.labels)), key=lambda n: -tally.labels[n].tables)[:most]
+    numbers = sorted(range(len(tally.labels)), key=lambda n: tally.labels[n].rank)[:most]
     bits = {number: bytearray(len(tally.layouts) // 8 + 1) for number in numbers}
     for place, layout in enumerate(tally.layouts):
         for number in bits.keys() & layout:
@@ -150,7 +154,7 @@ def _joined(groups: list[Group], links: Iterable[Link], once: bool) -> list[Grou
     for _, one, other in sorted(links, key=lambda link: (-round(link[0], 3), link[1:])):
         first, second = homes[one], homes[other]
         if not first.layouts & second.layouts and not (once and {one, other} <= grown):
-            members = sorted(first.members + second.members, key=lambda seen: -seen.tables)
+            members = sorted(first.members + second.members, key=lambda seen: seen.rank)
             both = Group(members, first.layouts | second.layouts)
             homes = [both if home is first or home is second else home for home in homes]
             grown |= {one, other}

@@ -69,6 +69,11 @@ def is_misspelling(one: str, other: str) -> bool:
     return (one in _dictionary()) != (other in _dictionary()) or _is_slip(one, other)
 
 
+def is_word(word: str) -> bool:
+    """A possessive counts, though its apostrophe is gone."""
+    return word in _dictionary() or word.removesuffix("s") in _dictionary()
+
+
 def corrected(word: str) -> str:
     """The commonest real word that a long word is one slip away from; or the word itself."""
     if len(word) < SHORTEST_CORRECTED_WORD or not word.isascii() or not word.isalpha():

@@ -12,6 +12,7 @@ from tablemill.core.errors import TablemillError
 from tablemill.core.trees import Trees
 from tablemill.linking.evidence import FEATURES, weigh
 from tablemill.linking.register import Register
+from tablemill.linking.rules import forms_conflict
 from tablemill.linking.words import parse, readings
 
 MODEL_PATH = Path(__file__).with_name("model.json")
@@ -68,15 +69,17 @@ class Linker:
         return scores
 
     def _certain(self, text: str) -> list[str]:
-        """The entries that differ from the name only in case, punctuation, abbreviations or legal form."""
+        """The entries that differ only in case, punctuation, abbreviations or a kindred legal form."""
         if text in self._verbatim:
             return [self._verbatim[text]]
         name = parse(text)
         if name in self._aliases:
             return [self._aliases[name]]
         namesakes = self._namesakes.get("".join(name.words), []) if name.words else []
-        alike = [position for position in namesakes if self._register.names[position].form == name.form]
-        return [self._entries[position] for position in alike or namesakes]
+        forms = {position: self._register.names[position].form for position in namesakes}
+        same = [position for position, form in forms.items() if form == name.form]
+        possible = [position for position, form in forms.items() if not forms_conflict(form, name.form)]
+        return [self._entries[position] for position in same or possible]
 
 
 def _resolved(aliases: Mapping[str, str], entries: Mapping[str, str]) -> dict[str, str]:

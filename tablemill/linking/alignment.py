@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA, LCSseq
 
+from tablemill.labels.wording import is_word
 from tablemill.linking.words import FILLERS
 
 # How much of a word's weight each kind of likeness earns.
@@ -109,6 +110,8 @@ def _likeness(ours: str, theirs: str, is_known: bool) -> float:
         return PLURAL
     slips = min(len(long) // LETTERS_PER_SLIP, 2)
     if len(long) > LETTERS_PER_SLIP and OSA.distance(short, long, score_cutoff=slips) <= slips:
+        if len(short) == len(long) and sorted(short) != sorted(long) and is_word(ours) and is_word(theirs):
+            return 0  # one letter for another makes another name: Marks and Marys
         return DOUBTFUL if is_known else MISSPELT
     if len(short) == 1:
         return INITIAL

@@ -8,7 +8,8 @@ from rapidfuzz import fuzz
 
 from tablemill.linking.alignment import Side, align
 from tablemill.linking.register import Register
-from tablemill.linking.words import DIRECTIONS, GENERIC, Name
+from tablemill.linking.rules import is_ruled_out
+from tablemill.linking.words import DIRECTIONS, Name
 
 FINALISTS = 3
 LARGE_REGISTER = 10_000  # entries; among so many, some likeness comes by chance
@@ -55,10 +56,10 @@ def weigh(name: Name, register: Register) -> list[Candidate]:
     aligned.sort(key=lambda item: -item[0])
     candidates = []
     for likeness, covered, entry, ours, theirs in aligned[:FINALISTS]:
-        if _is_ruled_out(ours, theirs):
+        form = register.names[entry].form
+        if is_ruled_out(ours, theirs, name.form, form):
             continue
         rivals = [rival for rival in aligned if rival[2] != entry]
-        form = register.names[entry].form
         features = [
             likeness,
             *covered,
@@ -76,24 +77,6 @@ def weigh(name: Name, register: Register) -> list[Candidate]:
 def _covered(side: Side, register: Register) -> float:
     weights = list(map(register.weight, side.words))
     return sum(map(float.__mul__, weights, side.found)) / sum(weights)
-
-
-def _is_ruled_out(ours: Side, theirs: Side) -> bool:
-    extra, missing = ([side.words[i] for i in side.open()] for side in (ours, theirs))
-    if any(map(str.isdigit, extra)) and any(map(str.isdigit, missing)):
-        return True
-    if not DIRECTIONS.isdisjoint(extra) and not DIRECTIONS.isdisjoint(missing):
-        return True
-    if any(
-        side.words[i] == "new" and any(side.found[i + 1 : i + 2])
-        for side in (ours, theirs)
-        for i in side.open()
-    ):
-        return True  # New York is not York
-    shared = [word for word, found in zip(theirs.words, theirs.found, strict=True) if found]
-    # Initials alone are shared by unrelated bodies, and by every member of a group.
-    is_only_initials = sum(len(word) for word in shared if word not in GENERIC) <= 3
-    return not shared or (is_only_initials and not GENERIC.issuperset(missing))
 
 
 def _differences(ours: Side, theirs: Side, register: Register) -> list[float]:

@@ -40,12 +40,8 @@ def read_aliases(path: Path) -> dict[str, str]:
 
 
 def _header_and_rows(path: Path, heading: str | None) -> tuple[Sequence[str], Iterator[Sequence[str]]]:
-    try:
-        with damage_reported("the file"):
-            rows = (row for row in _rows(path, heading) if any(map(str.strip, row)))
-            first = list(islice(rows, TITLE_ROWS))
-    except DocumentError as error:
-        raise TablemillError(f"{path}: {error.detail}") from error
+    rows = _filled_rows(path, heading)
+    first = list(islice(rows, TITLE_ROWS))
     if not first:
         raise TablemillError(f"{path} is empty")
     wanted = (heading or "").strip().casefold()
@@ -61,17 +57,34 @@ def _title_length(rows: list[Sequence[str]]) -> int:
     return lone if all(is_wide[lone:]) and len(rows) - lone > 1 else 0
 
 
-def _rows(path: Path, heading: str | None) -> Iterator[Sequence[str]]:
-    if path.suffix.lower() == ".parquet":
-        from pyarrow import parquet
+def _filled_rows(path: Path, heading: str | None) -> Iterator[Sequence[str]]:
+    try:
+        rows = _parquet_rows(path, heading) if path.suffix.lower() == ".parquet" else _sheet_rows(path)
+        yield from (row for row in rows if any(map(str.strip, row)))
+    except DocumentError as error:
+        raise TablemillError(f"{path}: {error.detail}") from error
 
-        file = parquet.ParquetFile(path)
+
+def _parquet_rows(path: Path, heading: str | None) -> Iterator[Sequence[str]]:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    with path.open("rb") as stream:
+        with damage_reported("the file"):
+            file = parquet.ParquetFile(stream)
         names = file.schema_arrow.names
         names = [name for name in names if heading and name.casefold() == heading.casefold()] or names
-        yield names
-        for batch in file.iter_batches(columns=names[:2]):
-            yield from zip(*(c.cast("string").fill_null("").to_pylist() for c in batch.columns), strict=True)
-        return
+        with damage_reported("the file"):
+            columns = file.read(names[:2]).columns
+    try:
+        texts = [column.cast("string").fill_null("").to_pylist() for column in columns]
+    except pa.ArrowException as error:
+        raise TablemillError(f"{path} has a column that cannot be read as text ({error})") from error
+    yield names
+    yield from zip(*texts, strict=True)
+
+
+def _sheet_rows(path: Path) -> Iterator[Sequence[str]]:
     source = Source(path.read_bytes())
     if not source.data.startswith((ZIP_MAGIC, OLE_MAGIC)):
         yield from records_of(source)

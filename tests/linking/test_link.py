@@ -1,5 +1,7 @@
 import csv
+from random import Random
 
+import numpy as np
 import pyarrow as pa
 import pytest
 import xlsxwriter
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from tablemill.cli import main
-from tablemill.linking import Linker
+from tablemill.linking import Linker, lists
 
 REGISTER = [
     "Ashby Holdings Limited",
@@ -61,6 +63,54 @@ def test_near_namesakes_are_not_linked():
     linker = Linker(["Essex County Council", "University of York"])
     assert match("Wessex County Council", linker) is match("New York University", linker) is None
     assert match("York University", linker) == "University of York"
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("St Joan's Hospice", "St John's Hospice"),
+        ("Skerry City College", "Skerry City Council"),
+        ("Skerry City FC", "Skerry City Council"),
+        ("Skerry Town Council", "Skerry County Council"),
+        ("Skerry Wendham University", "University of Skerry"),
+        ("Quillon Software GmbH", "Quillon Software Limited"),
+        ("Quillon Software Ireland Ltd", "Quillon Software Limited"),
+    ],
+)
+def test_another_body_with_a_like_name_is_not_linked(name, entry):
+    linker = Linker([*REGISTER[:8], entry])
+    assert match(name, linker) is None
+    assert match(f"{entry.upper()} 0042", linker) == entry
+
+
+def test_a_kindred_form_or_an_omitted_rank_still_links():
+    linker = Linker([*REGISTER[:9], "Skerry Borough Council"])
+    assert match("Quillon Software PLC", linker) == "Quillon Software Limited"
+    assert match("Skerry Council", linker) == "Skerry Borough Council"
+
+
+def test_the_model_fits_its_features():
+    """If the mean score moves, rebuild the model with training/linking.py, and then write the new figure."""
+    chance = Random(0)
+    starts, ends = (
+        "ash beck crag dale elm fell gill holm".split(),
+        "by ford gate ham ley mere ton wick".split(),
+    )
+    trades = "bakery builders cleaning haulage joinery nursing printers roofing surveyors travel".split()
+    places = [start + end for start in starts for end in ends]
+    bodies = sorted({" ".join([*chance.sample(places, 2), chance.choice(trades)]) for _ in range(500)})
+    chance.shuffle(bodies)
+    habits = [
+        lambda n: n[:-3],
+        lambda n: n[:3] + n[4:],
+        lambda n: f"{n} accounts",
+        lambda n: n.split(" ", 1)[1],
+    ]
+    typed = [chance.choice(habits)(body) for body in bodies[:300]]
+    found = list(Linker(bodies[100:]).link(typed))
+    assert sum(link.match is not None for link in found[:100]) <= 8  # bodies that it lacks
+    assert sum(link.match == body for link, body in zip(found, bodies, strict=False)) >= 160
+    assert np.mean([link.score for link in found]) == pytest.approx(0.577, abs=0.002)
 
 
 def test_initials_never_go_to_a_relative_and_an_alias_settles_them():
@@ -128,3 +178,15 @@ def test_faults_name_their_cause(tmp_path):
     assert "no column 'payee'; it has name" in link(tmp_path, "names.csv", "--column", "payee").output
     assert "not in the register" in link(tmp_path, "names.csv", "--aliases", tmp_path / "aliases.csv").output
     assert "also an input" in link(tmp_path, "names.csv", "--output", tmp_path / "names.csv").output
+
+
+@pytest.mark.parametrize("name", ["names.parquet", "names.xlsx"])
+def test_a_damaged_list_is_named(tmp_path, name):
+    (tmp_path / name).write_bytes(b"PK\x03\x04 and no more")
+    assert f"{name}: the file is damaged" in link(tmp_path, name).output
+
+
+def test_a_fault_of_ours_is_not_blamed_on_the_list(tmp_path, monkeypatch):
+    (tmp_path / "names.csv").write_text("name\nAsh\n")
+    monkeypatch.setattr(lists, "records_of", lambda source: 1 / 0)
+    assert isinstance(link(tmp_path, "names.csv").exception, ZeroDivisionError)
