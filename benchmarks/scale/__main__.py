@@ -18,6 +18,7 @@ TRIALS = {
     "kills": faults.kills,
     "dask": faults.dask,
     "hostile": hostile.hostile,
+    "zip-mutations": hostile.zip_mutations,
     "large-csv": hostile.large_csv,
     "limits": limits.limits,
     "warcs": growth.warcs,

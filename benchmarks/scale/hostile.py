@@ -1,5 +1,7 @@
-"""Documents that would sink a careless job. One worker reads them, under the 2 GB cap of measure.py."""
+"""Documents that would sink a careless job. One worker reads them, under measure.py's memory cap."""
 
+import hashlib
+import io
 import random
 import zipfile
 from collections import Counter
@@ -28,6 +30,7 @@ def hostile(scratch, *folders):
     for name, data in files.items():
         (folder / name).write_bytes(data)
     _zip_bomb(folder / "zip bomb.xlsx")
+    (folder / "zip bomb.zip").write_bytes(_zipped(dict.fromkeys("abcd", bytes(200 * 2**20))))
     limit = ("--workers", 1, "--max-seconds", 10)
     cost = fresh_run(
         folder, *folders, *limit, output=scratch / "out", environment={"PYTHONPATH": FAULTY_READERS}
@@ -53,6 +56,30 @@ def _zip_bomb(path):
                 for _ in range(4000 if end_tag else 0):
                     member.write(b"<row><c><v>1</v></c></row>" * 40_000)
                 member.write(end_tag + rest)
+
+
+def _zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def zip_mutations(scratch):
+    """2,000 mutations of a ZIP. Each must give rows, and a member that is called whole must be whole."""
+    folder, chance = scratch / "in", random.Random(0)
+    folder.mkdir()
+    sound = {file.name: file.read_bytes() for file in SAMPLES.iterdir() if file.suffix in (".csv", ".xlsx")}
+    archive = _zipped(sound | {"inner.zip": _zipped({"page.html": page(1)})})
+    for number in range(MUTATIONS):
+        (folder / f"{number}.zip").write_bytes(_mutated(archive, chance))
+    cost = fresh_run(folder, "--workers", 1, output=scratch / "out")
+    found, counted = rows(scratch / "out", "documents"), metrics(scratch / "out")["documents"]
+    print(f"{MUTATIONS:,} mutations: {cost}", counted)
+    hashes = {hashlib.sha256(data).hexdigest() for data in [*sound.values(), page(1)]}
+    assert all(row["sha256"] in hashes for row in found if row["status"] == "ok" and ".zip/" in row["uri"])
+    assert len({row["uri"].partition(".zip")[0] for row in found}) == MUTATIONS
+    assert "crashed" not in counted["by_cause"]
 
 
 def _mutations(scratch):
