@@ -7,9 +7,12 @@ from typing import Any
 
 from tablemill.core.errors import DocumentError, Reason
 from tablemill.core.reading import ReadOptions
-from tablemill.core.table import Table
+from tablemill.core.table import Cell, Table
 from tablemill.engine import Engine, Location, load_model
 from tablemill.labels import LabelModel
+from tablemill.labels.learn import learn
+
+__all__ = ["Cell", "LabelModel", "PartialDocumentWarning", "Table", "extract", "learn"]
 
 
 class PartialDocumentWarning(UserWarning):

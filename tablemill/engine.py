@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tablemill.archives import Document, read_documents
 from tablemill.archives.stream import Seekable
-from tablemill.core.errors import DocumentError, TablemillError, explained
+from tablemill.core.errors import DocumentError, TablemillError
 from tablemill.core.formats import sniff
 from tablemill.core.limits import check_expanded
-from tablemill.core.reading import Reading, ReadOptions, Source
+from tablemill.core.reading import ReadOptions
 from tablemill.extraction import Extraction, Found
 from tablemill.labels import LabelModel
-from tablemill.readers import read
+from tablemill.readers.documents import read_document, source_of
 from tablemill.storage import Missing, Unavailable, absolute, is_local, storage
 from tablemill.tables import build_tables
 from tablemill.text.urls import public
@@ -118,27 +118,6 @@ def load_model(model: LabelModel | Location | None) -> LabelModel:
         return LabelModel.from_json(storage(uri, patient=False).read(uri), public(os.fspath(model)))
     except Missing as error:
         raise TablemillError(f"cannot read the model {error}") from None
-
-
-def source_of(document: Document) -> Source:
-    return Source(document.data, document.url, document.charset)
-
-
-def read_document(document: Document, options: ReadOptions) -> Reading:
-    """In this process. Raises DocumentError if it cannot be read at all."""
-    if document.failure:
-        raise document.failure
-    try:
-        reading = read(source_of(document), options)
-    except MemoryError:
-        raise
-    except Exception as error:
-        if document.loss and getattr(error, "cause", "") in ("corrupt", "empty", "unsupported"):
-            raise DocumentError(*document.loss) from error  # which is why it cannot be read
-        raise explained(error) from error
-    if document.loss:
-        reading.losses.insert(0, document.loss)
-    return reading
 
 
 def read_in(

@@ -23,8 +23,9 @@ from tablemill.core.errors import DocumentError
 from tablemill.core.formats import sniff
 from tablemill.core.layouts import Template
 from tablemill.core.reading import Reading, ReadOptions
-from tablemill.engine import has_second_reader, read_document, read_in, with_soft_limit
+from tablemill.engine import has_second_reader, read_in, with_soft_limit
 from tablemill.labels import LabelModel
+from tablemill.readers.documents import read_document
 from tablemill.readers.html.prefilter import without_tables
 from tablemill.workers.child import Child
 from transforms.batch import BATCH_BYTES, Batch, Settings

@@ -62,7 +62,11 @@ class PackedTexts(Sequence[str]):
         import pyarrow as pa  # only a large table pays for the import
 
         buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
-        _, offsets, data = pa.Array.from_buffers(pa.binary(), len(self), buffers).take(indexes).buffers()
+        # Given numpy's own array, Arrow would import pandas to ask whether it is one of its types.
+        places = pa.Array.from_buffers(
+            pa.int64(), len(indexes), [None, pa.py_buffer(indexes.astype(np.int64))]
+        )
+        _, offsets, data = pa.Array.from_buffers(pa.binary(), len(self), buffers).take(places).buffers()
         return PackedTexts(data.to_pybytes(), np.frombuffer(offsets, np.int32, len(indexes) + 1))
 
 

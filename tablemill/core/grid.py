@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -155,6 +156,9 @@ class Grid:
         for index, kind in _ARRAYS:
             array = state[index].astype(kind, copy=False)
             state[index] = (len(array), array[0]) if is_constant(array) else bytearray(array.data)
+        if type(self.stored) is list and any(self.stored):
+            # So that each date goes once, even through a pickler that remembers nothing.
+            state[_STORED] = pickle.dumps(self.stored, pickle.HIGHEST_PROTOCOL)
         return _unpickle, (state,)
 
     def __len__(self) -> int:
@@ -198,6 +202,8 @@ def _unpickle(state: list[Any]) -> Grid:
     for index, kind in _ARRAYS:
         held = state[index]
         state[index] = constant(held[0], held[1], kind) if type(held) is tuple else np.frombuffer(held, kind)
+    if type(state[_STORED]) is bytes:
+        state[_STORED] = pickle.loads(state[_STORED])
     return Grid(*state)
 
 
@@ -205,6 +211,7 @@ _ALL_FIELDS = attrgetter(*(each.name for each in fields(Grid)))
 _DECLARED = [each for each in fields(Grid) if each.metadata]
 COLUMNS = [(each.name, each.metadata["default"], each.metadata["kind"]) for each in _DECLARED]
 _ARRAYS = [(index, kind) for index, (_, _, kind) in enumerate(COLUMNS) if kind is not None]
+_STORED = [name for name, _, _ in COLUMNS].index("stored")
 
 _CELL_FIELDS = [each.metadata["name"] for each in _DECLARED]
 # One non-empty cell, as a reader may hand it to `Grid.from_cells`.

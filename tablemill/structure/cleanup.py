@@ -17,9 +17,9 @@ _CLOSERS = frozenset([")", "%", "%)", ")%", "€"])
 _SIGNS = _OPENERS | _CLOSERS
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED_ENDING = re.compile("(?<![⁰¹²³⁴-⁹⁺⁻])⁽?[⁰¹²³⁴-⁹]{1,2}⁾?$")
-# The last byte of a sign or of a raised digit, at the end of a text.
+# The last byte of a sign or of a raised digit, at the end of a text. Not that of 7%, (7) or 7 €.
 _LAST_BYTES = bytes(sorted({text.encode()[-1] for text in (*_SIGNS, *_RAISED_DIGITS, "⁾")}))
-_SIGN_OR_RAISED = re.compile(rb"[%s]\n" % re.escape(_LAST_BYTES))
+_SIGN_OR_RAISED = re.compile(rb"[%s](?<![0-9a-z].)(?<![0-9 ]%s)\n" % (re.escape(_LAST_BYTES), "€".encode()))
 _AMOUNT = re.compile(r"[($£€¥]* ?(?:[-−]?[\d.][\d.,' ]*+\)?|[-–—])")
 
 

@@ -136,10 +136,11 @@ def _repeated_heads(layout: Layout, head: list[int], cuts: Cuts) -> set[int]:
     whole_wordings = {wording(layout, row, 0) for row in head}
     lasts = [max(layout.slots[row]) for row in head if len(layout.cells_in(row)) > 1]
     endings, kinds = {texts[cell] for cell in lasts}, {layout.spellings[cell].kind for cell in lasts}
+    row_ends = layout.grid.rows.searchsorted(np.arange(cuts.body, layout.bottom, dtype=np.int32), "right")
     return {
         row
-        for row in range(cuts.body, layout.bottom)
-        if layout.spellings[last := max(layout.slots[row])].kind in kinds  # quicker to ask than its text
+        for row, last in enumerate((row_ends - 1).data, cuts.body)
+        if layout.spellings[last].kind in kinds  # quicker to ask than its text
         and texts[last] in endings
         and wording(layout, row, stub) in wordings
         and (wording(layout, row, 0) in whole_wordings or _reads_as_headings(layout, row, stub))
