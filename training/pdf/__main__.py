@@ -19,9 +19,9 @@ from training.pdf.examples import Example, Examples, generated
 PDF_SETS = ("pdf-icdar", "pdf-journals", "pdf-latex", "pdf-office")
 OUTPUTS = {"regions": regions.OUTPUTS, "cells": cuts.OUTPUTS}
 
-PAGES = 28_000
-STEPS, RATE = {"regions": 18_000, "cells": 24_000}, 5e-3
-TUNING_STEPS, TUNING_RATE = 1500, 8e-4
+PAGES = 22_000
+STEPS, RATE = {"regions": 9_000, "cells": 10_000}, 5e-3
+TUNING_STEPS, TUNING_RATE = 1000, 8e-4
 SHARES = 0.72, 0.2, 0.08  # in tuning: of generated pages, real ones, and real ones degraded
 
 

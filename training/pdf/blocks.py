@@ -21,6 +21,26 @@ def paragraph(look: Look, canvas: Canvas, width: float) -> float:
     return look.text(canvas, 0, 0, width, text, hang=-look.font.size * rng.choice((0, 1.5)))
 
 
+def lead_in(look: Look, canvas: Canvas, width: float) -> float:
+    """The sentence that introduces a table."""
+    rng = look.rng
+    text = wording.prose(rng, rng.choice((5, 8, 12, 20, 35)), look.case)[:-1]
+    text += rng.choice((":", ":", f" ({wording.words(rng, 2, 'lower')}):", "."))
+    return look.text(canvas, 0, 0, width, text, hang=-look.font.size * rng.choice((0, 0, 1.5, 3)))
+
+
+def references(look: Look, canvas: Canvas, width: float) -> float:
+    """A bibliography whose keys hang in a column of their own."""
+    rng, y, font = look.rng, 0.0, look.font.but(scale=look.rng.choice((1, 0.85)))
+    inset, gap = font.size * rng.uniform(4.5, 6), font.size * rng.choice((0, 0.3, 0.8))
+    for _ in range(rng.randint(3, 14)):
+        key = wording.word(rng)[:3].title() + str(rng.randint(10, 99))
+        canvas.write(0, y + font.size, f"[{key}]", font)
+        text = f"{wording.word(rng)[0].upper()}. {wording.prose(rng, rng.randint(10, 28))} 2016."
+        y = look.text(canvas, inset, y, width - inset, text, font) + gap
+    return y
+
+
 def heading(look: Look, canvas: Canvas, width: float) -> float:
     rng, font = (
         look.rng,
@@ -64,15 +84,17 @@ def listing(look: Look, canvas: Canvas, width: float) -> float:
 
 def contents_page(look: Look, canvas: Canvas, width: float) -> float:
     rng, font, y = look.rng, look.font, 0.0
-    page = rng.choice((1, 1, 30, 200))
+    page, roman = rng.choice((1, 1, 30, 200)), rng.choice((0, 0, 3, 7))
     dotted, form, gap = (
         rng.random() < 0.75,
         rng.choice(("{}", "1.{}", "", "Table {}.", "Chapter {}")),
         rng.choice((0, 0, 0.5)),
     )
-    inset = font.width(form.format(20)) + font.size * bool(form)
+    inset, chapters = font.width(form.format(20)) + font.size * bool(form), rng.choice((0, 0.4))
     for number in range(1, rng.randint(5, 25)):
         x = font.size * rng.choice((0, 0, 1.5))
+        font = look.font.but(BOLD * (not x and rng.random() < chapters))
+        y += font.size * bool(font.look)
         canvas.write(x, y + font.size, form.format(number), font)
         lines = font.wrap(wording.words(rng, rng.randint(2, 9), "title"), width - x - inset - 3 * font.size)
         for line in lines:
@@ -81,7 +103,9 @@ def contents_page(look: Look, canvas: Canvas, width: float) -> float:
         base, page = y - font.size * (look.pitch - 1), page + rng.randint(0, 6)
         dots = int((width - x - inset - font.width(lines[-1]) - 2 * font.size) / font.width(". ")) * dotted
         canvas.write(0, base, " ".join("." * dots), font, "r", width - 1.5 * font.size)
-        canvas.write(0, base, str(page), font, "r", width)
+        canvas.write(
+            0, base, rng.choice(("iii", "vii", "xi")) if number < roman else str(page), font, "r", width
+        )
         y += gap * font.size
     return y
 
@@ -166,7 +190,7 @@ def side_by_side(look: Look, canvas: Canvas, width: float) -> float:
 
 def boxed_prose(look: Look, canvas: Canvas, width: float) -> float:
     inner = Canvas(owner=canvas.owner)
-    height = look.rng.choice((paragraph, listing))(look, inner, width - 12) + 12
+    height = look.rng.choice((paragraph, listing, titles, program))(look, inner, width - 12) + 12
     canvas.paste(inner, 6, 5)
     kind = look.rng.random()
     if kind < 0.6:
@@ -191,7 +215,7 @@ def program(look: Look, canvas: Canvas, width: float) -> float:
         depth, face = min(max(depth + rng.randint(-1, 1), 0), 3), font.but(BOLD * (rng.random() < 0.1))
         canvas.write(font.size * (2 + 2.4 * depth), line * font.size * 1.2, text, face)
     height = count * font.size * 1.2 + 4
-    if rng.random() < 0.3:  # statements in line after their keywords
+    if rng.random() < 0.4:  # statements in line after their keywords
         for line in range(count + 1, count + 5):
             keyword = wording.word(rng)[:6].upper() * (rng.random() < 0.6)
             canvas.write(0, line * font.size * 1.2, keyword, font)
@@ -220,7 +244,10 @@ def questions(look: Look, canvas: Canvas, width: float) -> float:
     step = font.size * (look.pitch + rng.choice((0, 0.3, 1)))
     for _ in range(rng.randint(1, 6)):
         text = wording.label(rng, "sentence", 5)
-        if kind < 0.5:
+        if kind > 0.9:  # the blanks are in line
+            canvas.write(0, y + font.size, wording.label(rng, "sentence", 9), font)
+            canvas.line(0.7 * width, y + font.size + 2, 0.85 * width, y + font.size + 2)
+        elif kind < 0.5:
             canvas.write(0, y + font.size, "X" * (rng.random() < 0.3), font, "c", 2.5 * font.size)
             canvas.frame(0, y if kind < 0.3 else y + step, 2.5 * font.size, y + step)
             canvas.write(3 * font.size, y + font.size, text, font)
@@ -321,9 +348,10 @@ def signatures(look: Look, canvas: Canvas, width: float) -> float:
 
 BLOCKS = {
     paragraph: 38, heading: 14, listing: 11, contents_page: 2, formulas: 8, charts: 12, diagram: 3,
-    side_by_side: 2, boxed_prose: 2, program: 2, questions: 2, panel: 1, clauses: 1,
+    side_by_side: 2, boxed_prose: 2, program: 2, questions: 2, panel: 1, clauses: 1, references: 2,
 }  # fmt: skip
 OFFICE_BLOCKS = {
     paragraph: 30, heading: 20, listing: 16, clauses: 8, contents_page: 3, charts: 4, diagram: 3, panel: 4,
-    side_by_side: 2, boxed_prose: 3, program: 4, questions: 2, signatures: 1, letterhead: 1,
+    side_by_side: 2, boxed_prose: 3, program: 5, questions: 2, signatures: 1, letterhead: 1,
+    lead_in: 6,
 }  # fmt: skip

@@ -6,8 +6,9 @@ No PDF is written: with real font metrics the reader sees the same, at a tenth o
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -47,13 +48,12 @@ class Font:
         return "Times-Roman" if self.family == "Times" else self.family
 
     def width(self, text: str) -> float:
-        words, face = text.split(" "), self.face
-        return self.size * (
-            sum(_word_width(w, face) for w in words) * self.stretch + self.space * (len(words) - 1)
-        )
+        words = text.split(" ")
+        letters = sum(map(_word_width, words, repeat(self.face)))
+        return self.size * (letters * self.stretch + self.space * (len(words) - 1))
 
     def but(self, look: int = 0, scale: float = 1.0) -> Font:
-        return replace(self, look=self.look | look, size=self.size * scale)
+        return Font(self.family, self.size * scale, self.stretch, self.look | look, self.space)
 
     def wrap(self, text: str, width: float, hang: float = 0) -> list[str]:
         lines = []

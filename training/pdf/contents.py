@@ -121,15 +121,21 @@ def _add_title(rng: Random, content: Content, case: str) -> None:
     content.head, content.groups = content.head + 1, {row + 1 for row in content.groups}
 
 
-def made_up_head(rng: Random, case: str, stubs: int, count: int) -> list[Entry]:
-    levels = rng.choices((1, 2, 3), (58, 35, 7))[0] if count > 1 else 1
+def made_up_head(rng: Random, case: str, stubs: int, count: int, stacked: bool = False) -> list[Entry]:
+    """`stacked`: a few headings span columns, and the others stand beside them, a word to a line."""
+    levels = 2 if stacked else rng.choices((1, 2, 3), (58, 35, 7))[0] if count > 1 else 1
     longest, year = rng.choice((1, 1, 2, 3, 5, 9)), iter(range(rng.randint(1990, 2015), 9999))
     leaves = (lambda: wording.label(rng, case, longest), lambda: str(next(year)), lambda: wording.code(rng))
     leaf = rng.choices((*leaves, lambda: wording.symbol(rng)), (72, 12, 12, 4))[0]
-    tall, low = rng.random() < 0.7, rng.random() < 0.6  # how a heading with no parent fills the head's rows
+    tall, low = (
+        stacked or rng.random() < 0.7,
+        rng.random() < 0.6,
+    )  # how a heading with no parent fills the head's rows
     entries: list[Entry] = []
 
     def add_leaf(level: int, column: int, text: str) -> None:
+        if stacked and column >= stubs:
+            text = wording.words(rng, 1 if level else rng.randint(1, 4), case).replace(" ", "\n")
         place = (
             Entry(level, column, text, levels - level)
             if tall
@@ -138,9 +144,11 @@ def made_up_head(rng: Random, case: str, stubs: int, count: int) -> list[Entry]:
         entries.append(place)
 
     def fill(level: int, start: int, end: int) -> None:
-        regular = rng.choice((2, 2, 3, 4, end - start, 0))
+        regular = 0 if stacked else rng.choice((2, 2, 3, 4, end - start, 0))
         while start < end:
-            width = min(end - start, regular or rng.randint(1, 4)) if level < levels - 1 else 1
+            width = (
+                min(end - start, regular or rng.randint(1, 2 if stacked else 4)) if level < levels - 1 else 1
+            )
             if width > 1 and (rng.random() < 0.85 or not any(e.columns > 1 for e in entries)):
                 text = wording.label(rng, case, rng.choice((1, 3, 6))) if rng.random() < 0.8 else leaf()
                 entries.append(Entry(level, start, text, columns=width))

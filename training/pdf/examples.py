@@ -20,7 +20,7 @@ from training.pdf.scanning import scanned, without_shapes
 
 UNKNOWN = -1  # an answer that is not trained on, and the place of a phrase whose cell is not known
 MAX_PHRASES = 1500
-SCANNED_SHARE, SHAPELESS_SHARE = 0.14, 0.05  # of the generated pages
+SCANNED_SHARE, SHAPELESS_SHARE = 0.17, 0.04  # of the generated pages
 
 
 class Example(NamedTuple):
@@ -132,7 +132,7 @@ def generated_page(seed: int) -> tuple[Canvas, Page]:
     while not (canvas := maker.make()).texts:
         maker = PageMaker(rng)
     page, chance = canvas.page(maker.width, maker.height, rng), rng.random()
-    if chance < SCANNED_SHARE:
+    if chance < SCANNED_SHARE or (maker.kind == "cutting" and chance < 0.8):
         return canvas, scanned(page, np.random.default_rng(seed))
     return canvas, without_shapes(page) if chance < SCANNED_SHARE + SHAPELESS_SHARE else page
 

@@ -84,14 +84,22 @@ def _chart(style: Random, rng: Random, canvas: Canvas, font: Font, width: float,
             style, rng, canvas, font, kind, (left, right, bottom), count, names, figure if labelled else str
         )
     x, y, in_row = right + em if right < width - 8 * em else left, height - em, right >= width - 8 * em
-    for entry in range(style.choice((0, 2, 3, 4, 6))):
+    across, step = 3, width / 3.5
+    if style.random() < 0.25:  # the legend is inside the plot
+        x, y, in_row, across, step = width / 3, style.uniform(5 * em, height / 2), True, 2, 10 * em
+    for entry in range(style.choice((0, 2, 3, 4, 6, 7))):
         at = (
-            (x + entry % 3 * width / 3.5, y - entry // 3 * 1.3 * em)
+            (x + entry % across * step, y - entry // across * 1.3 * em)
             if in_row
             else (x, em * (2 + 1.5 * entry))
         )
         canvas.shape(at[0], at[1] - 0.7 * em, at[0] + 0.7 * em, at[1], lightness=0.5)
-        canvas.write(at[0] + 1.2 * em, at[1], wording.words(rng, rng.randint(1, 2)), font)
+        canvas.write(
+            at[0] + 1.2 * em,
+            at[1],
+            wording.words(rng, rng.randint(1, 2)) if ticks % 3 else f"{figure()} mg/L",
+            font,
+        )
 
 
 def _series(

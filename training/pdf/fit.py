@@ -20,6 +20,7 @@ BATCH = 2048  # phrases
 DROPOUT = 0.04  # of features, so that no single cue of the generated pages is trusted
 SMALL_TABLE = 60  # phrases; those of larger examples weigh less, as they mostly repeat each other
 WAITING = 100  # examples that a batch is filled from
+INNER = "in", "mix", "update"
 
 Sets = Sequence[tuple[Sequence[Example], float]]  # each with its share
 
@@ -97,7 +98,16 @@ def _loss(weights: Weights, features, neighbours, groups, answers, importance):
 
 def fit(start: Weights, sets: Sets, steps: int, rate: float) -> Weights:
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 20, steps, rate / 100)
-    optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, b2=0.99, weight_decay=0.03))
+    # Muon needs far fewer steps than Adam for the same loss. It leaves the biases and last layer to Adam.
+    axes = optax.contrib.MuonDimensionNumbers
+    matrices = {
+        name: axes(values.ndim - 2, values.ndim - 1) if name in INNER else None
+        for name, values in start.items()
+    }
+    muon = optax.contrib.muon(
+        schedule, weight_decay=0.02, muon_weight_dimension_numbers=matrices, consistent_rms=0.2
+    )
+    optimiser = optax.chain(optax.clip_by_global_norm(1.0), muon)
 
     @jax.jit
     def step(weights, state, batch):

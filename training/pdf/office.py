@@ -82,25 +82,35 @@ def _wrapped(make: wording.Maker) -> wording.Maker:
     return lambda: "\n".join(make().rsplit(" ", 1))
 
 
-def transactions(rng: Random, most_columns: int, most_rows: int) -> Content:
-    """A bank's statement. A transaction is one row, however many lines its details take."""
+def _statement_columns(rng: Random, most_columns: int) -> list[str]:
     money = rng.choice((["out", "in"],) * 4 + (["in", "out"], ["amount"], ["amount"], ["amount", "side"]))
     extras = [name for name in ("valued", "type", "reference") if rng.random() < 0.3 and most_columns > 14]
     before = [name for name in extras if name != "reference" or rng.random() < 0.3]
     after = [name for name in extras if name not in before]
-    names = ["date", *before, "details", *after, *money, *["balance"] * (rng.random() < 0.8)]
+    return ["date", *before, "details", *after, *money, *["balance"] * (rng.random() < 0.8)]
+
+
+def _statement_head(rng: Random, case: str, names: list[str]) -> list[list[Entry]]:
+    rows = [_row(0, [wording.label(rng, case, rng.choice((1, 2, 3))) for _ in names])] * (rng.random() < 0.88)
+    if rows and names[column := names.index("details") - 1] == "type" and rng.random() < 0.5:
+        rows[0][column + 1].text = ""
+        rows[0][column] = Entry(0, column, wording.words(rng, 4, case), columns=2)
+    return rows
+
+
+def transactions(rng: Random, most_columns: int, most_rows: int) -> Content:
+    """A bank's statement. A transaction is one row, however many lines its details take."""
+    names = _statement_columns(rng, most_columns)
     case, date, amount = wording.a_case(rng), wording.dates(rng), wording.amounts(rng)
     if rng.random() < 0.08:
         date = _wrapped(date)
     details, credits = wording.payees(rng), rng.choice((0.03, 0.1, 0.3, 0.5))
     types, sides = [wording.code(rng)[:3].strip() for _ in range(5)], rng.choice((("DR", "CR"), "SH", "-+"))
     same_day, date_once, balance_once = rng.choice((0.2, 0.5, 0.8)), rng.random() < 0.55, rng.random() < 0.4
-    dated_sections, look = date_once and rng.random() < 0.15, rng.choice((0, BOLD, BOLD))
-    rows = [_row(0, [wording.label(rng, case, rng.choice((1, 2, 3))) for _ in names])] * (rng.random() < 0.88)
-    if rows and before[-1:] == ["type"] and rng.random() < 0.5:  # one heading for the type and the details
-        rows[0][len(before) + 1].text = ""
-        rows[0][len(before)] = Entry(0, len(before), wording.words(rng, 4, case), columns=2)
+    dated_sections, look = date_once and rng.random() < 0.25, rng.choice((0, BOLD, BOLD))
+    rows = _statement_head(rng, case, names)
     head, groups, opens_day = len(rows), set(), True
+    closing = wording.words(rng, 2, case) * (rng.random() < 0.7)
 
     def add(cells: dict[str, str], look: int = 0) -> None:
         rows.append(_row(len(rows), [cells.get(name, "") for name in names], look))
@@ -111,23 +121,35 @@ def transactions(rng: Random, most_columns: int, most_rows: int) -> Content:
 
     if balanced := rng.random() < 0.7:
         add_balance()
+    daily, titled = rng.choice((0,) * 7 + (1,)), rng.choice((0,) * 9 + (0.3,))
+    typed, dated_balance = rng.choice((1, 1, 0.8)), rng.random() < 0.5
     for _ in range(min(most_rows, rng.choice((1, 3, 6, 12, 20, 30, 45)))):
         credit, closes_day = rng.random() < credits, rng.random() > same_day
         if opens_day:
             groups.add(len(rows))
             if dated_sections:
                 add({"date": date()}, look)
+            elif rng.random() < titled:
+                text = wording.words(rng, rng.randint(1, 4), case)
+                rows.append([Entry(len(rows), 0, text, columns=len(names), look=BOLD, section=True)])
         add({
             "date": date() * ((opens_day or not date_once) and not dated_sections), "valued": date(),
-            "type": rng.choice(types), "reference": str(rng.getrandbits(24)) * (rng.random() < 0.6),
+            "type": rng.choice(types) * (rng.random() < typed),
+            "reference": str(rng.getrandbits(24)) * (rng.random() < 0.6),
             "details": details(), "in" if credit else "out": amount(), "amount": amount(),
-            "side": sides[credit], "balance": amount() * (closes_day or not balance_once),
+            "side": sides[credit], "balance": amount() * (not daily and (closes_day or not balance_once)),
         })  # fmt: skip
+        if daily and closes_day:  # the day's balance has a line of its own
+            add({"date": date() * dated_balance, "details": closing, names[-1]: amount()}, look)
         opens_day = closes_day
     if balanced:
         add_balance()
     content = _content(
-        rows, head, [name not in (*money, "balance") for name in names], "transactions", groups
+        rows,
+        head,
+        [name not in ("in", "out", "amount", "side", "balance") for name in names],
+        "transactions",
+        groups,
     )
     content.unbroken = {column for column, name in enumerate(names) if name != "details"}
     if rng.random() < 0.4:
@@ -153,35 +175,53 @@ def invoice(rng: Random, most_columns: int, most_rows: int) -> Content:
     return _content(rows, 1, [column <= len(first) for column in range(count)], "invoice", [length + 1])
 
 
-def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
-    """A financial statement: periods over years, sections that end in totals, and labels that wrap."""
-    case, figure = rng.choice(("sentence", "sentence", "title")), wording.amounts(rng, whole=True)
-    periods, years = rng.choice(((1, 2), (1, 2), (1, 3), (1, 3), (2, 2), (2, 3), (3, 2), (1, 5), (1, 7)))
+def _periods(rng: Random, case: str, most_columns: int) -> tuple[list[list[Entry]], int, int]:
+    """The head of a financial statement, its first column of figures, and how many columns it has."""
+    periods, years = rng.choice(
+        ((1, 2), (1, 2), (1, 3), (1, 3), (2, 2), (2, 3), (3, 2), (1, 5), (1, 7), (1, 8))
+    )
     periods = periods if periods * years < most_columns - 5 else 1
     first = 1 + (rng.random() < 0.2)  # after a column of notes
-    count, day = first + periods * years, rng.choice(("", "", "June 28,\n", "31 December\n", "March 31, "))
+    count, day = first + periods * years, rng.choice(("", "", "", "June 28,\n", "31 December\n", "Mar 31, "))
     rows = []
-    if periods > 1 or rng.random() < 0.6:
+    if periods > 1 or rng.random() < 0.5:
         spans = range(first, count, years)
-        rows.append(
-            [Entry(0, left, wording.words(rng, rng.randint(1, 4), "title"), 1, years) for left in spans]
+        dated = rng.choice((0, 0, 0, 2024))
+        titles = (
+            str(dated - left) if dated else wording.words(rng, rng.randint(1, 4), "title") for left in spans
         )
-    unit, worded_head = rng.choice(("", "", "", "\n£000", "\n$m")), years > 3 or rng.random() < 0.2
+        rows.append([Entry(0, left, text, 1, years) for left, text in zip(spans, titles, strict=True)])
+    unit, worded_head = rng.choice(("", "", "", "\n£000", "\n$m")), years > 3 or rng.random() < 0.15 * periods
     leaves = [
         wording.label(rng, "title", 5) if worded_head else f"{day}{2024 - column % years}{unit}"
         for column in range(count - first)
     ]
-    corner = rng.choice(("", "", f"({wording.words(rng, rng.randint(2, 6), 'lower')})"))
+    corner = rng.choice(("", "", "", f"({wording.words(rng, rng.randint(2, 6), 'lower')})"))
     rows.append(_row(len(rows), [corner, "Note"][:first] + leaves))
-    if years > 3 and rng.random() < 0.7:  # as a statement of equity has
-        entries = made_up_head(rng, "title", first, count - first)
+    if len(rows) > 1 and rng.random() < 0.15:  # its title stands in the corner
+        rows[0].append(Entry(0, 0, wording.words(rng, rng.randint(2, 5), "title"), look=BOLD))
+    if years > 3 and rng.random() < 0.8:  # as a statement of equity has
+        entries = made_up_head(rng, "title", first, count - first, stacked=True)
         rows = [[e for e in entries if e.top == top] for top in range(max(e.bottom for e in entries) + 1)]
     if not corner and rng.random() < 0.35:
         text = f"({wording.words(rng, rng.choice((2, 2, 6)))})"
-        rows.append([Entry(len(rows), first, text, columns=count - first)])
+        section = wording.words(rng, 3, case) * (rng.random() < 0.25)
+        rows.append([Entry(len(rows), 0, section), Entry(len(rows), first, text, columns=count - first)])
+    return rows, first, count
+
+
+def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
+    """A financial statement: periods over years, sections that end in totals, and labels that wrap."""
+    case, figure = (
+        rng.choice(("sentence", "sentence", "title")),
+        wording.amounts(rng, whole=rng.random() < 0.8),
+    )
+    rows, first, count = _periods(rng, case, most_columns)
     head, groups, longest = len(rows), set(), rng.choice((4, 7, 12, 20))
     look, depth, holes = rng.choice((0, 0, BOLD, BOLD, ITALIC)), rng.randint(0, 1), rng.choice((0, 0.05, 0.6))
-    blank, end = rng.choice(("—", "—", "")), head + min(most_rows, rng.choice((3, 5, 8, 14, 25, 40)))
+    blank, end = rng.choice(("—", "—", "")), head + min(most_rows, rng.choice((1, 2, 3, 5, 8, 14, 25, 40)))
+
+    dated, sections = rng.choice((0, 0, 0, 0.6)), rng.choice((0, 0.65, 0.65, 0.9))
 
     def add(label: str, depth: int, look: int = 0) -> None:
         figures = [blank if rng.random() < holes else figure() for _ in range(count - first)]
@@ -191,10 +231,14 @@ def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
 
     while len(rows) < end:
         groups.add(len(rows))
-        if titled := rng.random() < 0.65:
+        if rng.random() < dated:  # a section of sections
+            rows.append(
+                [Entry(len(rows), 0, f"{wording.word(rng).title()} 31, 2024", look=BOLD, section=True)]
+            )
+        if titled := rng.random() < sections:
             text = wording.label(rng, case, longest) + rng.choice(("", ":", ":"))
             rows.append([Entry(len(rows), 0, text, look=look, section=True)])
-        if years > 3 and not titled:
+        if count > 5 and not titled:
             add(f"{wording.words(rng, 3, case)} June 28, 2025", 0, look & BOLD)
         for _ in range(rng.randint(1, 7)):
             add(wording.label(rng, case, longest), depth * titled)
@@ -216,13 +260,14 @@ def ticks(rng: Random, most_columns: int, most_rows: int) -> Content:
     ]
     likely, many = [rng.random() ** 3 for _ in heads], rng.choice((0, 0, 0.3))
     rows, groups = [_row(0, [wording.word(rng).title() * (rng.random() < 0.6), *heads])], set()
+    answered = rng.choice((1, 1, 1, 0.4))
     sections, repeats, longest = rng.choice((0, 0.12)), rng.random() < 0.5, rng.choice((3, 4, 9))
     for top in range(1, 1 + min(most_rows, rng.choice((3, 6, 12, 20)))):
         if sections and (rng.random() < sections or (top == 1 and not repeats)):
             groups.add(top)
             rows.append(_row(top, [wording.words(rng, 1, case), *heads * repeats], BOLD))
         else:
-            chosen = rng.choices(range(count), likely)[0]
+            chosen = rng.choices(range(count), likely)[0] if rng.random() < answered else -1
             marks = [mark if column == chosen or rng.random() < many else blank for column in range(count)]
             rows.append(_row(top, [wording.label(rng, case, longest), *marks]))
     return _content(rows, 1, [True] + [False] * count, "ticks", groups)

@@ -11,16 +11,29 @@ from training.pdf.canvas import Canvas, Font, Owner, Text
 from training.pdf.look import Look
 from training.pdf.typeset import Setter
 
-KINDS = {"article": 30, "report": 12, "form": 8, "slip": 5, "office": 26, "letter": 12, "filing": 7}
+KINDS = {
+    "article": 25,
+    "report": 10,
+    "form": 9,
+    "slip": 4,
+    "office": 21,
+    "letter": 13,
+    "filing": 13,
+    "cutting": 5,
+}
 OFFICE_CONTENTS = {  # for each kind of page, how likely each is. The rest are tables of figures.
     "article": {office.prose: 0.08, office.accounts: 0.02},
     "report": {office.prose: 0.1, office.accounts: 0.05, office.ticks: 0.05},
     "form": {contents.questionnaire: 0.45, office.ticks: 0.3, office.pairs: 0.1},
     "slip": {contents.plain: 0.9, office.pairs: 0.05, office.ticks: 0.05},
-    "office": {office.prose: 0.62, office.pairs: 0.08, office.ticks: 0.04, contents.questionnaire: 0.03},
+    "office": {
+        office.prose: 0.55, office.pairs: 0.08, office.ticks: 0.04, contents.questionnaire: 0.05,
+        contents.plain: 0.08, office.accounts: 0.03,
+    },
     "letter": {office.transactions: 0.7, office.invoice: 0.3},
-    "filing": {office.accounts: 0.8, office.prose: 0.08},
-}
+    "filing": {office.accounts: 0.88, office.prose: 0.05},
+    "cutting": {office.prose: 0.1, office.accounts: 0.1},  # a picture of a table alone
+}  # fmt: skip
 
 
 def a_font(rng: Random, size: float) -> Font:
@@ -52,7 +65,7 @@ class PageMaker:
         rng, em = self.rng, self.look.font.size
         margin, y, bottom = rng.uniform(30, 85), rng.uniform(20, 50), self.height - rng.uniform(45, 80)
         width = self.width - 2 * margin
-        bare = rng.random() < {"report": 0.4, "slip": 0.6}.get(self.kind, 0)
+        bare = rng.random() < {"report": 0.4, "slip": 0.6, "cutting": 1, "filing": 0.3}.get(self.kind, 0)
         if rng.random() < 0.7 and not bare:
             y += self._place(blocks.furniture, margin, y, width, self.height) + rng.uniform(0.5, 3) * em
         if rng.random() < 0.7 and not bare:
@@ -65,7 +78,7 @@ class PageMaker:
             )
         if rng.random() < 0.2:
             bottom *= rng.uniform(0.3, 0.9)
-        if self.kind == "slip":  # one small plain table, and nothing else
+        if self.kind in ("slip", "cutting"):  # one table, and nothing else
             self.captions *= rng.random() < 0.3
             self._table(margin, y + rng.choice((0, 0, 3 * em)), width, bottom)
             return self.canvas
@@ -124,12 +137,22 @@ class PageMaker:
     def _fill_filing(self, x: float, y: float, width: float, bottom: float) -> None:
         """Financial statements, each under its titles or the sentence that leads into it."""
         rng, em = self.rng, self.look.font.size
-        for _ in range(rng.randint(1, 3)):
-            for block in rng.choice(
-                ([blocks.titles], [blocks.heading, blocks.paragraph], [blocks.paragraph])
-            ):
-                y += self._place(block, x, y, width, bottom) + em * rng.uniform(0.2, 1.2)
+        before = (
+            [],
+            [blocks.heading],
+            [blocks.paragraph],
+            [blocks.paragraph, blocks.heading],
+            [blocks.listing],
+        )
+        for _ in range(rng.randint(1, 4)):
+            chance = rng.random()
+            lead = (
+                [blocks.titles] if chance < 0.25 else [*rng.choice(before), blocks.lead_in] * (chance < 0.93)
+            )
+            for block in lead:
+                y += self._place(block, x, y, width, bottom) + em * rng.uniform(0.1, 1.2)
             y += self._table(x, y, width, bottom) + em * rng.uniform(0.5, 2)
+        self._fill(x, y, width, min(bottom, y + rng.choice((0, 80, 200))), 0)
 
     def _fill_form(self, x: float, y: float, width: float, bottom: float) -> None:
         """Questions and ruled tables close together, at times with the question's number beside each line."""
@@ -140,7 +163,7 @@ class PageMaker:
             first, number = len(self.canvas.texts), f"{'BCH'[int(inset) % 3]}{question}"
             for block in rng.sample((blocks.heading, blocks.question, blocks.question), rng.randint(1, 2)):
                 y += self._place(block, x + inset, y, width - inset, bottom)
-            if rng.random() < 0.7:
+            if rng.random() < 0.62:
                 y += self._table(x + inset, y + 2, width - inset, bottom)
             else:
                 y += self._place(blocks.questions, x + inset, y + 2, width - inset, bottom)
@@ -189,12 +212,14 @@ class PageMaker:
 
     def _tables(self, x: float, y: float, width: float, bottom: float) -> float:
         """A table, at times with another or with prose beside it."""
-        if width < 380 or self.rng.random() < 0.9:
+        if width < 380 or self.rng.random() < 0.86:
             return self._table(x, y, width, bottom)
         gap = self.rng.uniform(6, 16)
         half, step = width / 2 - gap, width / 2 + gap
         first, second = self.rng.sample((x, x + step), 2)
         height = self._table(first, y, half, bottom)
+        if height and self.rng.random() < 0.35:  # level with each other
+            return max(height, self._table(second, y, half, bottom))
         return max(height, self._fill(second, y, half, y + height + 40, 0.7) - y) if height else 0
 
     def _table(self, x: float, y: float, width: float, bottom: float) -> float:

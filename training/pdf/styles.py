@@ -55,6 +55,7 @@ class Style:
     stub_outside: bool  # and the stub beside them
     low_spans: bool  # a heading over several columns stands just above theirs, beside taller ones
     sign: str  # in a cell of its own after the figures of a group's first row
+    sign_gap: float  # between the two
     totals_gap: float  # above an invoice's totals
 
 
@@ -103,9 +104,10 @@ def a_style(rng: Random, content: Content, ruling: str) -> Style:
         underlines=rng.choice((0,) * 8 + (0.15, 0.6)) * (content.kind == "prose"),
         bold_openings=rng.choice((0, 0, 0, 0.3, 1)),
         head_outside=ruling == "grid" and rng.random() < (0.25 if content.kind == "ticks" else 0.03),
-        stub_outside=ruling == "grid" and content.kind in ("", "ticks") and rng.random() < 0.05,
+        stub_outside=ruling == "grid" and content.kind in ("", "ticks") and rng.random() < 0.09,
         low_spans=rng.random() < (0.7 if content.kind == "accounts" else 0.2),
-        sign="%" * (content.kind == "accounts" and rng.random() < 0.15),
+        sign="%" * (content.kind == "accounts" and rng.random() < 0.2),
+        sign_gap=rng.uniform(0, 0.9),
         totals_gap=rng.choice((0, 0, 1, 3, 7)) * (content.kind == "invoice"),
     )
     _suit(rng, style, content)
@@ -126,6 +128,7 @@ def _suit(rng: Random, style: Style, content: Content) -> None:
         style.level *= not content.on_last_line and rng.random() < 0.3
         style.paragraph_gap, style.pad, style.span_align = 0, max(style.pad, 0.35), "l"
         style.dollars = style.loose = False
+        style.lead *= rng.random() < 0.8
     elif content.kind == "invoice":
         style.span_align = rng.choice("rrl")
     elif content.kind == "accounts":
@@ -135,3 +138,6 @@ def _suit(rng: Random, style: Style, content: Content) -> None:
         style.level *= not content.on_last_line
         style.pad = rng.choice((style.pad, style.pad, 0.15)) if style.dollars else style.pad
         style.dollars &= not style.sign
+        style.head_scale = rng.choice((1, 1, 0.8, 0.9))
+        if rng.random() < 0.35:  # printed from HTML, where wrapped lines are as far apart as rows
+            style.pitch, style.lead = rng.uniform(1.2, 1.9), rng.choice((0, 0.1, 0.3))

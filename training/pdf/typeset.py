@@ -50,10 +50,11 @@ class Setter:
         rng, style, count = self.rng, self.style, len(self.content.worded)
         least, most = [self.em] * count, [self.em] * count
         wrap_head, widest = rng.random() < 0.65, room * rng.uniform(0.5, 1.5)
+        signs = self.em * (1 + style.sign_gap if style.sign else 1.2 * style.dollars)
         for entry in (e for e in self.entries if e.columns == 1 and not self.is_upwards(e)):
             font, column, in_head = self.font_of(entry), entry.left, entry.top < self.content.head
-            inset = entry.depth * style.indent * self.em + 1.2 * self.em * (
-                bool(style.dollars or style.sign) and not self.content.worded[column]
+            inset = entry.depth * style.indent * self.em + signs * (
+                not self.content.worded[column] and not in_head
             )
             inset += (style.item_indent + style.item_hang + 1) * self.em * ("\t" in entry.text)
             whole = min(max(map(font.width, entry.text.split("\n"))), widest)
@@ -222,9 +223,11 @@ class Setter:
         opens = entry.top in self.content.groups or entry.top - 1 == self.content.head
         if style.dollars and align == "r" and (opens or entry.look) and entry.columns == 1:
             self.canvas.write(x, y, "$", font)
-        if style.sign and opens:
-            self.canvas.write(x + room + self.em * (style.pad / 2 - 1), y, style.sign, font)
-        return room - self.em * bool(style.sign)
+        if not style.sign:
+            return room
+        if (opens or style.sign_gap < 0.3) and entry.columns == 1:
+            self.canvas.write(x, y, style.sign, font, "r", room)
+        return room - font.width(style.sign) - style.sign_gap * self.em
 
     def _write_line(self, line: Line, x: float, y: float, room: float, font: Font, align: str) -> None:
         inset = line.inset * self.em
