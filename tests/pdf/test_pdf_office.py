@@ -211,3 +211,31 @@ def test_a_cell_has_the_box_of_its_text(sheet):
     sheet.table()
     boxes = {cell.text: cell.box for cell in sheet.tables()[0].cells()}
     assert boxes["North Quay"] == pytest.approx((76, 223, 127, 233), abs=1)
+
+
+def test_a_statement_goes_on_past_a_letterhead_that_each_page_repeats(sheet):
+    rows = tuple(_transactions(40))
+    for number, part in enumerate((rows[:23], rows[23:]), 1):
+        for line, text in enumerate(["Island Savings", "4 Quay Street", "Oban", "Telephone 555 0100"]):
+            sheet.text(60, 90 + 12 * line, text)
+        sheet.table([("Holder", "Account", "Sheet"), ("Oban Ferries", "40211873", str(number))], top=145)
+        _statement(sheet, (LEDGER_HEAD, *part), 225, False)
+        sheet.canvas.showPage()
+    (statement,) = (table for table in sheet.rows() if table[0] == LEDGER_HEAD)
+    assert tuple(row for row in statement if row != LEDGER_HEAD) == _flat(rows)
+
+
+@pytest.mark.parametrize(
+    ("opening", "font"),
+    [
+        ("Statement of charters", "Helvetica-Bold"),
+        ("The boats that were chartered out were as follows:", "Helvetica"),
+    ],
+)
+def test_a_table_with_the_same_head_is_new_where_it_is_introduced(sheet, opening, font):
+    sheet.text(72, 610, "Statement of traffic", "Helvetica-Bold")
+    sheet.table(top=620)
+    sheet.canvas.showPage()
+    sheet.text(72, 50, opening, font)
+    sheet.table(top=62)
+    assert sheet.rows() == [sheet.ROWS] * 2

@@ -59,7 +59,7 @@ class Setter:
             inset += (style.item_indent + style.item_hang + 1) * self.em * ("\t" in entry.text)
             whole = min(max(map(font.width, entry.text.split("\n"))), widest)
             wraps = in_head or (self.content.worded[column] and column not in self.content.unbroken)
-            longest = font.width(max(entry.text.split(), key=len)) if wraps else whole
+            longest = font.width(max(entry.text.split(), key=len, default="")) if wraps else whole
             least[column] = max(least[column], longest + inset)
             most[column] = max(
                 most[column], (max(longest, whole / 3) if in_head and wrap_head else whole) + inset

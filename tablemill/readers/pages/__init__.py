@@ -13,7 +13,7 @@ from tablemill.readers.pages.corrected.taught import Taught
 from tablemill.readers.pages.page_reading import read_page, why_no_ocr
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.tables.captions import context_at_foot
-from tablemill.readers.pages.tables.continuation import Chain
+from tablemill.readers.pages.tables.continuation import Chain, Printed
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Part
 from tablemill.readers.pages.text.phrases import Phrases
@@ -107,6 +107,17 @@ def _lead_in(part: Part, page_before: Phrases) -> None:
         part.grid.context += context_at_foot(page_before.seen(part.view), part.box, part.em, part.page_box)
 
 
+def _continued(earlier: list[Chain], parts: list[Part], pages: tuple[Printed, Printed]) -> dict[int, Chain]:
+    """The chain that a part extends, by the index of that part. `earlier` has the last table first."""
+    for index, part in enumerate(parts[:NEAR_BREAK]):
+        opens = all(map(pages[0].repeats, parts[:index]))
+        for place, chain in enumerate(earlier[:NEAR_BREAK]):
+            closes = all(pages[1].repeats(other.last) for other in earlier[:place])
+            if chain.extend(part, opens and closes, pages):
+                return {index: chain}
+    return {}
+
+
 class _Tables:
     """Gathers parts into the reading's grids, joining those that continue the page before."""
 
@@ -128,12 +139,12 @@ class _Tables:
         if parts and page == self.page + 1 and self.text:
             _lead_in(parts[0], self.text)
         earlier = self.last_page[::-1] if page == self.page + 1 else []
+        continued = (
+            _continued(earlier, parts, (Printed(self.text), Printed(text))) if earlier and parts else {}
+        )
         self.last_page, self.page, self.text = [], page, text
         for index, part in enumerate(parts):
-            tried = (c for place, c in enumerate(earlier[:NEAR_BREAK]) if c.extend(part, index == place == 0))
-            if index < NEAR_BREAK and (chain := next(tried, None)):
-                earlier = []
-            else:
+            if not (chain := continued.get(index)):
                 self.chains.append(chain := Chain(part))
             self.last_page.append(chain)
         while self.chains and self.chains[0] not in self.last_page:

@@ -48,8 +48,8 @@ class Surroundings(NamedTuple):
     heading: str = ""
     notes: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
-    lines_above: int = 0  # of other text, between the table and the page's margin
-    lines_below: int = 0
+    lines_above: tuple[str, ...] = ()  # of other text between the table and the margin, nearest first
+    lines_below: tuple[str, ...] = ()
     dated_lines: tuple[str, ...] = ()
 
 
@@ -75,8 +75,8 @@ def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, pag
         _text(heading),
         tuple(map(_text, notes)),
         _context(own[len(caption) :], not caption),
-        sum(not line.in_margin for line in above[len(caption) :]),
-        sum(not line.in_margin for line in below[len(trailing) + sum(map(len, notes)) :]),
+        tuple(line.text for line in above[len(caption) :] if not line.in_margin),
+        tuple(line.text for line in below[len(trailing) + sum(map(len, notes)) :] if not line.in_margin),
         tuple(line.text for line in above if _DATED.search(line.text)),
     )
 

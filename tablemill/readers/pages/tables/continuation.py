@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from tablemill.core.grid import BOLD, Grid, Ints
 from tablemill.readers.pages.tables.layout import Part
 from tablemill.readers.pages.tables.split_rows import is_figure, mended
 from tablemill.readers.pages.text.keywords import label_of
+from tablemill.readers.pages.text.phrases import Phrases
 
 _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuación|inuação|'?d|\.)|concluded|suite|fortsetzung)|续|続", re.I
@@ -22,6 +23,29 @@ STRAY_LINES = 3  # of running heads and feet outside the margins, allowed where 
 COLUMN_SLACK = 1.0  # ems
 TELLING_COLUMNS = 3  # so many in the same places, with no head, are one table whatever stands between
 MAX_HEAD_ROWS = 6
+MAX_REPEATED_CELLS = 40
+CHANGED_SHARE = 0.3  # of the text of a table in a letterhead, which may hold the page's number
+
+
+class Printed:
+    """The text of a page. What stands on the next page too, such as a letterhead, does not part a table."""
+
+    def __init__(self, phrases: Phrases | None) -> None:
+        self.text = _unspaced(phrases.texts if phrases else ())
+
+    def lacks(self, lines: Iterable[str]) -> list[str]:
+        return [line for line in lines if _unspaced([line]) not in self.text]
+
+    def repeats(self, part: Part) -> bool:
+        """Whether a table of the other page, such as an account's name and number, is on this one too."""
+        texts = part.grid.texts
+        return len(texts) <= MAX_REPEATED_CELLS and len(_unspaced(self.lacks(texts))) < CHANGED_SHARE * len(
+            _unspaced(texts)
+        )
+
+
+def _unspaced(texts: Iterable[str]) -> str:
+    return "".join(texts).replace(" ", "")
 
 
 class Chain:
@@ -32,11 +56,14 @@ class Chain:
         self.last = part
         self.columns = part.columns
 
-    def extend(self, part: Part, follows: bool) -> bool:
+    def extend(self, part: Part, follows: bool, pages: tuple[Printed, Printed]) -> bool:
         """Add a part from the next page if it continues this table. `follows`: no table stands between."""
         head = repeated_rows(self.grids[0], part.grid)
         said = _says_continued(self.grids[0].caption, part.surroundings.caption or part.surroundings.heading)
-        between = max(self.last.surroundings.lines_below, part.surroundings.lines_above)
+        between = max(
+            len(pages[1].lacks(self.last.surroundings.lines_below)),
+            len(pages[0].lacks(part.surroundings.lines_above)),
+        )
         tagged = self.last.breaks.after and part.breaks.before and between <= STRAY_LINES
         tagged = tagged and len(part.columns.starts) <= len(self.columns.starts)
         said = said or tagged
@@ -44,7 +71,9 @@ class Chain:
             return False
         if not head and not tagged and _opens_with_heading(part.grid, self.last.grid):
             return False
-        adjacent = follows and (said or self._is_adjacent(part, head > 0))
+        adjacent = follows and (
+            said or (between <= STRAY_LINES * bool(head) and self._runs_on(part, head > 0, pages[0]))
+        )
         if not (adjacent or (not head and self._lacks_head(part))):
             return False
         grid = part.grid
@@ -57,22 +86,24 @@ class Chain:
         self.last = part
         return True
 
-    def _is_adjacent(self, part: Part, repeats_head: bool) -> bool:
-        """Whether only the page break parts them."""
-        first, before, after = self.grids[0], self.last.surroundings, part.surroundings
+    def _runs_on(self, part: Part, repeats_head: bool, page_before: Printed) -> bool:
+        """Whether the page cut this table short, and nothing introduces the part as a new one."""
+        heading, after = self.grids[0].heading, part.surroundings
+        titled = heading and after.heading != heading and (after.lines_above or repeats_head)
+        openings = [after.heading] if titled else []
+        openings += [line for line in after.context[-1:] if line.endswith(":")]
+        return self._reaches_foot() and not page_before.lacks(openings)
+
+    def _reaches_foot(self) -> bool:
         _, top, _, bottom = self.last.page_box
-        cut_short = self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top)
-        retitled = after.heading and first.heading and after.heading != first.heading and after.lines_above
-        between = max(before.lines_below, after.lines_above)
-        return bool(cut_short and not retitled and between <= STRAY_LINES * repeats_head)
+        return bool(self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top))
 
     def _lacks_head(self, part: Part) -> bool:
         """Whether a part opens with figures and this table with a head, as a statement under a letterhead."""
         first, heading = self.grids[0], part.surroundings.heading
-        _, top, _, bottom = self.last.page_box
         return (
             len(part.columns.starts) >= TELLING_COLUMNS
-            and self.last.box[3] > top + FOOT_OF_PAGE * (bottom - top)
+            and self._reaches_foot()
             and (not heading or heading == first.heading)
             and any(map(is_figure, _row(part.grid, 0)))
             and not any(map(is_figure, _row(first, 0)))

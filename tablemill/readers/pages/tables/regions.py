@@ -85,8 +85,9 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
     sides = slice(0, LEFT) if axis else slice(LEFT, 4)
     middles = (phrases.boxes[:, axis] + phrases.boxes[:, axis + 2]) / 2
     targets = graph.neighbours[sides].take(members, axis=1)
-    blocks, places = gap_ends.searchsorted(middles), middles[targets]
-    own, theirs = blocks[members], blocks[targets]
+    own, places = gap_ends.searchsorted(middles[members]), middles[targets]
+    # A link to text that stands in a gap crosses it, from either side.
+    theirs = np.array([gap_ends.searchsorted(places[0]), reach[:-1][is_gap].searchsorted(places[1])])
     crossing = (targets >= 0) & (own != theirs) & (places > following[0]) & (places < reach[-1])
     low, high, size = np.minimum(own, theirs)[crossing], np.maximum(own, theirs)[crossing], len(gap_ends) + 1
     sums, counts = (
