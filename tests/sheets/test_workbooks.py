@@ -204,6 +204,36 @@ def test_a_placeholder_for_a_result_is_no_number():
     assert [str(loss)[:22] for loss in reading.losses] == ["uncomputed: 2 formulas"]
 
 
+EMPTY_RESULT = struct.pack("<QH", 0xFFFF000000000003, 0)  # and its flags, as xlwt writes them
+
+
+@pytest.mark.parametrize(
+    ("formula", "results", "shown", "lost"),
+    [
+        ("B2*2", [], [], 2),
+        ("B2*2", [(0, 2), (0, 2)], [], 2),
+        ("B2-1", [(0, 0), (0, 0)], ["0", "0"], 0),
+        ("B2-1", [(0, 2), (7, 2)], ["0", "7"], 0),
+        ('IF(B2>5;B2;"")', [], [], 0),
+    ],
+)
+def test_an_xls_tells_placeholders_from_results(formula, results, shown, lost):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Trees")
+    rows = [["Tree", "Count", "More"], ["Ash", 1, xlwt.Formula(formula)], ["Elm", 2, xlwt.Formula(formula)]]
+    for row, values in enumerate(rows):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value)
+    book.save(file := io.BytesIO())
+    data = file.getvalue()
+    for result in results:
+        data = data.replace(EMPTY_RESULT, struct.pack("<dH", *result), 1)
+    reading = read(Source(data), ReadOptions())
+    (grid,) = reading.grids
+    assert [text for text, column in zip(grid.texts, grid.columns, strict=True) if column == 2][1:] == shown
+    assert [str(loss)[:22] for loss in reading.losses] == ["uncomputed: 2 formulas"] * bool(lost)
+
+
 HIDING = [["Tree", "Key", "Count"], ["Ash", 91, 1], ["Old", 92, 2], ["Older", 93, 3], ["Elm", 94, 4]]
 
 

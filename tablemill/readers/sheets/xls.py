@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import struct
 from functools import partial
 from itertools import pairwise
 
@@ -22,6 +23,10 @@ _ALIGNMENTS = {2: CENTRED, 3: RIGHT, 6: CENTRED}
 _SOLID_FILL = 1
 _SUPERSCRIPT = 1
 _LOCALE_DATE_FORMATS = (14, 22)
+_EXCEL_5 = 50
+# The record of a formula, as in [MS-XLS] 2.4.127: its row, column, result and flags. Its tokens follow.
+_FORMULA = struct.Struct("<HH2x8sH6x")
+_NO_NUMBER, _EMPTY_RESULT, _CALCULATE_ON_LOAD, _EMPTY_TEXT_TOKEN = b"\xff\xff", 3, 2, b"\x17\0"
 
 
 def open_xls(data: bytes) -> Workbook:
@@ -55,14 +60,16 @@ def _opened(data: bytes) -> xlrd.Book:
 
 def _read_sheet(source: xlrd.Book, book: Workbook, formats: list[tuple[Look, str]], index: int) -> Grid:
     with damage_reported("the sheet"):
-        sheet, cells = source.sheet_by_index(index), SheetCells(book)
+        (sheet, formulas), cells = _loaded(source, index), SheetCells(book)
     source.unload_sheet(index)
     if sheet.visibility:
         book.hidden["sheet"] += 1
         return cells.to_grid()
+    uncomputed = _uncomputed(formulas)
+    book.uncomputed += len(uncomputed)
     for row in range(sheet.nrows):
         for column, (kind, value) in enumerate(zip(sheet.row_types(row), sheet.row_values(row), strict=True)):
-            if value == "":
+            if value == "" or (uncomputed and (row, column) in uncomputed):
                 continue
             position = sheet.cell_xf_index(row, column)
             look, code = formats[position] if position < len(formats) else (Look(), "General")
@@ -87,6 +94,38 @@ def _read_sheet(source: xlrd.Book, book: Workbook, formats: list[tuple[Look, str
         (column, column + 1) for column, about in sheet.colinfo_map.items() if about.hidden
     ]
     return cells.to_grid()
+
+
+def _loaded(source: xlrd.Book, index: int) -> tuple[xlrd.sheet.Sheet, list[bytes]]:
+    """A sheet and the records of its formulas, of which xlrd keeps only the results."""
+    formulas = []
+
+    def next_record() -> tuple[int, int, bytes]:
+        kind, _, data = record = xlrd.Book.get_record_parts(source)
+        if kind == xlrd.biffh.XL_FORMULA and source.biff_version >= _EXCEL_5 and len(data) >= _FORMULA.size:
+            formulas.append(data)
+        return record
+
+    source.get_record_parts = next_record
+    try:
+        return source.sheet_by_index(index), formulas
+    finally:
+        del source.get_record_parts
+
+
+def _uncomputed(formulas: list[bytes]) -> set[tuple[int, int]]:
+    """A program that does not calculate gives every formula an empty result, or 0 and a call to calculate."""
+    places = set()
+    for record in formulas:
+        row, column, result, flags = _FORMULA.unpack_from(record)
+        if result[0] == _EMPTY_RESULT and result.endswith(_NO_NUMBER):
+            if _EMPTY_TEXT_TOKEN not in record[_FORMULA.size :]:  # as in IF(A1, "", 1), which may be right
+                places.add((row, column))
+        elif not any(result) and flags & _CALCULATE_ON_LOAD:
+            places.add((row, column))
+        else:
+            return set()
+    return places
 
 
 def _rich_text(source: xlrd.Book, text: str, runs: list[tuple[int, int]]) -> tuple[str, str]:
