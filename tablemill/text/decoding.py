@@ -18,8 +18,8 @@ def declared_charset(content_type: str) -> str | None:
 
 def decode(data: bytes, charset: str | None = None, *, is_html: bool = False) -> str:
     """As in a browser, a byte order mark outranks the server's `charset`, and a bad byte costs itself."""
-    # A saved page is often UTF-8 under its old label. Escapes mark ISO-2022, which would pass for UTF-8.
-    if b"\x1b" not in data:
+    # A saved page is often UTF-8 under its old label. Escapes amid ASCII mark ISO-2022, which passes for it.
+    if b"\x1b" not in data or not data.isascii():
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     label = charset or detect_encoding(data, from_html_meta=is_html)

@@ -32,6 +32,7 @@ def test_any_separator_encoding_and_line_end(separator, encoding, line_end):
     "text",
     [
         "sep=;\nName;Place\nAsh;Leeds, West\nElm;York",
+        "```csv\nName;Place\nAsh;Leeds, West\nElm;York\n```\n",
         'Name, Place\nAsh, "Leeds, West"\nElm, York\n',
         "'Name','Place'\n'Ash','Leeds, West'\n'Elm','York'\n",
         'Name,Place\nAsh,"Leeds,\r\n West"\nElm,York\n\x1a',
@@ -39,6 +40,11 @@ def test_any_separator_encoding_and_line_end(separator, encoding, line_end):
 )
 def test_other_habits_of_writers(text):
     assert rows_read(text.encode()) == [["Name", "Place"], ["Ash", "Leeds, West"], ["Elm", "York"]]
+
+
+def test_the_colour_codes_of_a_terminal_do_not_change_the_encoding():
+    rows = [["Region", "Count"], ["\x1b[32mNörth\x1b[0m", "1"], ["South", "2"]]
+    assert rows_read(written(rows).encode()) == rows
 
 
 def test_quotes_that_first_appear_late_still_count():

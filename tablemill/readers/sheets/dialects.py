@@ -31,6 +31,7 @@ MAX_CODE_SHARE = 0.5  # of the records that would be rows
 MAX_STATEMENT_SHARE = 0.05  # of the other lines
 
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\1*[\r\n]+', re.I)  # Excel's convention for a first line
+_FENCED = re.compile(r"```[ct]sv\r?\n(.*)\n```\s*", re.S)  # as copied from Markdown or a chat
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"\s*[-+(]?\W?\d[\d.,/: -]*\W?")
 _PROGRAM_LINE = re.compile(r"^\s*(?:import|from|return|def|class|if|for) |\w\(|[{\[(]\s*$")
@@ -50,6 +51,8 @@ def records_of(source: Source) -> Iterator[list[str]]:
 def blocks_and_dialect(source: Source) -> tuple[list[str], Dialect | None]:
     """The text in blocks of whole lines. No dialect means that it is not a table."""
     text = decode(source.data, source.charset)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     declared = _DECLARED_SEPARATOR.match(text)
     blocks = blocks_of(text, declared.end() if declared else 0)
     separators = declared[1] if declared else SEPARATORS
