@@ -46,3 +46,18 @@ def test_a_tutorial_prints_what_it_shows(page, tmp_path):
         remaining = (line.rstrip() for line in printed.splitlines())
         for line in shown.splitlines():
             assert line.rstrip() in remaining, f"{commands}did not print {line!r}, but:\n{printed}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert not broken
