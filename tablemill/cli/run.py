@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import logging
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -122,8 +123,10 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
 def _launch(job: Job, model_json: str, beam_arguments: list[str], dry_run: bool) -> Launch:
     """Beam takes seconds to load, so it is loaded only once the simple mistakes have been ruled out."""
     gc.disable()  # loading makes many objects and no garbage
+    logging.disable(logging.WARNING)  # without its extra `gcp`, Beam warns of clients that we do not use
     from pipeline.launch import Launch
 
+    logging.disable(logging.NOTSET)
     gc.freeze()
     gc.enable()
     return Launch(job, model_json, beam_arguments, dry_run)

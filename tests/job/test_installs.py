@@ -39,13 +39,13 @@ def test_google_cloud_without_its_extra_says_what_to_install(tmp_path, arguments
     assert done.returncode == 1 and "pip install '.[gcp]'" in line
 
 
-def test_the_limits_hold_without_posix_modules(tmp_path, out):
+def test_the_limits_hold_without_posix_modules_and_beam_is_quiet_without_its_extra(tmp_path, out):
     folder = write_pages(tmp_path / "in", [1])
     for word in ("SPIN", "HOARD"):
         (folder / word).write_bytes(page(0, word))
     options = ["--max-seconds", 3, "--max-memory", 500, "--workers", 1]
-    done = command(tmp_path, ["resource"], "run", folder, "-o", out, *options)
-    assert done.returncode == 0, done.stderr
+    done = command(tmp_path, ["resource", "apitools"], "run", folder, "-o", out, *options)
+    assert (done.returncode, done.stderr) == (0, "")
     reasons = {name: (row["reason"] or "").partition(":")[0] for name, row in by_name(out).items()}
     assert reasons == {"1.html": "", "SPIN": "too_slow", "HOARD": "too_large"}
 
