@@ -18,6 +18,7 @@ _PATTERNS = (
     (b"/OFF", re.compile(rb"/OFF\b(?!\s*\[\s*\])")),
     (b"/OCMD", re.compile(b"")),  # a layer that depends on others may be off while they are all on
     (b"/NeedAppearances", re.compile(rb"/NeedAppearances\s*true")),
+    (b"/Table", re.compile(rb"/Table\b")),
 )
 
 
@@ -25,6 +26,7 @@ class Features(NamedTuple):
     may_have_user_unit: bool
     may_have_layer_off: bool
     needs_appearances: bool  # viewers draw the form's fields anew, so their stored pictures may be stale
+    may_have_tagged_table: bool
 
 
 def features_of(data: bytes) -> Features:
@@ -35,8 +37,8 @@ def features_of(data: bytes) -> Features:
             continue
         for index, (name, pattern) in enumerate(_PATTERNS):
             found[index] = found[index] or any(pattern.match(part, at) for at in _places(part, name))
-    unit, off, dependent, stale = found
-    return Features(unit or not readable, off or dependent or not readable, stale)
+    unit, off, dependent, stale, table = found
+    return Features(unit or not readable, off or dependent or not readable, stale, table or not readable)
 
 
 def _places(data: bytes, name: bytes) -> Iterator[int]:

@@ -99,7 +99,8 @@ class PdfiumDocument:
             read.has_hidden_text = bool(np.count_nonzero(covered))
             if read.has_hidden_text or not shown.all():
                 read.glyphs = text.glyphs.only(shown & ~covered)
-            read.tags = self.tags.tables(page, objects, read.glyphs, text.objects)
+            if self.features.may_have_tagged_table:
+                read.tags = self.tags.tables(page, objects, read.glyphs, text.objects)
         return read
 
     def _frame(self, page: Any, number: int) -> Frame:

@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 
 from tablemill.readers.pages.page import Floats
 
-BATCH = 2048
+BATCH = 4096
 
 _SLOT = 32  # bytes: the largest answer is four doubles
 _MEMORY = (ctypes.c_char * (BATCH * _SLOT))()
@@ -55,13 +55,11 @@ def _writing(name: str, kind: type, count: int, *, struct: bool = False) -> Call
     pointers = [_POINTERS[index * written.itemsize] for index in range(1 if struct else count)]
 
     def ask(items: Sequence[Any], *owner: Any) -> Any:
-        answers: np.ndarray = np.empty((count, len(items)), kind)
-        for start in range(0, len(items), BATCH):
-            batch = items[start : start + BATCH]
-            _SLOTS[: len(batch)].fill(0)  # a call that fails writes nothing
-            deque(starmap(function, zip(*map(repeat, owner), batch, *pointers, strict=False)), 0)
-            answers[:, start : start + BATCH] = written[:, : len(batch)]
-        return answers
+        if len(items) > BATCH:
+            return np.hstack([ask(items[at : at + BATCH], *owner) for at in range(0, len(items), BATCH)])
+        _SLOTS[: len(items)].fill(0)  # a call that fails writes nothing
+        deque(starmap(function, zip(*map(repeat, owner), items, *pointers, strict=False)), 0)
+        return written[:, : len(items)].copy()
 
     return ask
 
@@ -79,8 +77,8 @@ font_name = _bare("FPDFFont_GetBaseFontName", None)
 font_family = _bare("FPDFFont_GetFamilyName", None)
 font_sizes = _writing("FPDFTextObj_GetFontSize", np.float32, 1)
 render_modes = _returning("FPDFTextObj_GetTextRenderMode")
-page_objects = _returning("FPDFPage_GetObject", Handle)
-form_objects = _returning("FPDFFormObj_GetObject", Handle)
+page_objects = _returning("FPDFPage_GetObject", ctypes.c_size_t)
+form_objects = _returning("FPDFFormObj_GetObject", ctypes.c_size_t)
 form_counts = _returning("FPDFFormObj_CountObjects")
 object_types = _returning("FPDFPageObj_GetType")
 object_bounds = _writing("FPDFPageObj_GetBounds", np.float32, 4)  # left, bottom, right, top
@@ -91,14 +89,13 @@ stroke_widths = _writing("FPDFPageObj_GetStrokeWidth", np.float32, 1)
 set_active = _bare("FPDFPageObj_SetIsActive", None)
 content_ids = _returning("FPDFPageObj_GetMarkedContentID")
 mark_counts = _returning("FPDFPageObj_CountMarks")
-clips = _returning("FPDFPageObj_GetClipPath", Handle)
+clips = _returning("FPDFPageObj_GetClipPath", ctypes.c_size_t)
 clip_path_counts = _returning("FPDFClipPath_CountPaths")
 clip_segment_count = _bare("FPDFClipPath_CountPathSegments", ctypes.c_int)
-clip_segment_address = _bare("FPDFClipPath_GetPathSegment", ctypes.c_size_t)
-clip_segments = _returning("FPDFClipPath_GetPathSegment", Handle)
+clip_segment = _bare("FPDFClipPath_GetPathSegment", ctypes.c_size_t)
 draw_modes = _writing("FPDFPath_GetDrawMode", np.int32, 2)
 segment_counts = _returning("FPDFPath_CountSegments")
-segments = _returning("FPDFPath_GetPathSegment", Handle)
+segments = _returning("FPDFPath_GetPathSegment", ctypes.c_size_t)
 segment_types = _returning("FPDFPathSegment_GetType")
 segment_points = _writing("FPDFPathSegment_GetPoint", np.float32, 2)
 root_elements = _returning("FPDF_StructTree_GetChildAtIndex", Handle)
@@ -116,6 +113,11 @@ attribute_number = _bare("FPDF_StructElement_Attr_GetNumberValue", ctypes.c_int)
 def as_argument(pointer: Any) -> Any:
     """One of pypdfium2's pointers, in the form that ctypes passes fastest."""
     return ctypes.byref(pointer.contents)
+
+
+def handles(addresses: Iterable[int]) -> list[Any]:
+    """Addresses in that same form, for what is passed to several calls."""
+    return list(map(ctypes.c_void_p.from_param, addresses))
 
 
 def string(function: Any, *owners: Any) -> str:

@@ -22,7 +22,7 @@ _NAME = ctypes.create_string_buffer(256)
 class Fonts:
     """The font of each of some text objects."""
 
-    def __init__(self, handles: list[calls.Handle]) -> None:
+    def __init__(self, handles: list[Any]) -> None:
         self.addresses = list(calls.fonts(handles))
         self.distinct = set(self.addresses)
 

@@ -13,12 +13,13 @@ from tablemill.readers.pages.page import Floats, Glyphs, Indexes, lengths_of, mi
 from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium import calls
 from tablemill.readers.pages.sources.pdfium.fonts import Fonts
-from tablemill.readers.pages.sources.pdfium.objects import Objects
+from tablemill.readers.pages.sources.pdfium.objects import TEXT, Objects
 from tablemill.readers.pages.sources.pdfium.shaping import with_whole_clusters
 from tablemill.readers.pages.sources.pdfium.signs import find_minus_signs
 from tablemill.readers.pages.text.characters import DIGIT, MINUS, is_shaped, is_space, kinds_of
 
 LINE_END_HYPHEN = 2  # PDFium's code for a hyphen that ends a line
+STRIDES = 16, 4  # glyphs between those whose object is asked for, in each round before the last
 
 
 class Text(NamedTuple):
@@ -33,13 +34,15 @@ def text_of(text_page: Any, objects: Objects, frame: Frame) -> Text:
     codes[find_minus_signs(text_page, codes)] = MINUS
     space = is_space(codes)
     chars = (~(space | (codes == 10) | (codes == 13))).nonzero()[0]
-    codes, asked = codes[chars], chars.tolist()
-    left, top, right, bottom = calls.char_boxes(asked, text_page)
-    addresses = np.fromiter(calls.char_objects(asked, text_page), np.uintp, len(asked))
-    starts = starts_of(addresses[1:] != addresses[:-1])[: len(asked)]
-    runs = np.arange(len(starts)).repeat(lengths_of(starts, len(asked)))
+    codes = codes[chars]
+    shaped = np.count_nonzero(is_shaped(codes))
+    left, top, right, bottom = calls.char_boxes(chars.tolist(), text_page)
+    # PDFium puts a line in reading order, and that may set one object's glyphs among another's.
+    long_runs = len(chars) > STRIDES[-1] * np.count_nonzero(objects.kinds == TEXT) and not shaped
+    starts, addresses = _runs(text_page, chars, STRIDES if long_runs else ())
+    runs = np.arange(len(starts)).repeat(lengths_of(starts, len(chars)))
 
-    owners = objects.at(addresses[starts])
+    owners = objects.at(addresses)
     handles, colours = objects.take(owners), objects.fills(owners)
     matrices, fonts, inks = objects.matrices(owners), Fonts(handles), calls.lightness(colours)
     a, b, c, d = matrices[:4] * calls.font_sizes(handles)[0]
@@ -56,10 +59,35 @@ def text_of(text_page: Any, objects: Objects, frame: Frame) -> Text:
     looks = fonts.looks() | styles.ink_looks(inks, colours[3], modes)
     glyphs = Glyphs(codes, boxes, space[chars - 1], runs, frame.points(*matrices[4:]), sizes, turns, looks)
     _drop_added_spaces(text_page, glyphs, chars, owners)
-    if np.count_nonzero(is_shaped(glyphs.codes)):
+    if shaped:
         glyphs, kept = with_whole_clusters(glyphs, owners, objects, frame)
         chars = chars[kept]
     return Text(glyphs, chars, owners, inks)
+
+
+def _runs(text_page: Any, chars: Indexes, strides: tuple[int, ...]) -> tuple[Indexes, Indexes]:
+    """Where each run starts, and the address of its object.
+
+    Glyphs between two of one object are its own too, so each round asks only between those that differ.
+    """
+
+    def objects_of(places: Indexes) -> Indexes:
+        found = calls.char_objects(chars.take(places, mode="clip").ravel().tolist(), text_page)
+        return np.fromiter(found, np.uintp, places.size).reshape(places.shape)
+
+    stride, *finer = *strides, 1
+    places = np.arange(0, len(chars) + stride - 1, stride)[None]  # a row for each stretch that is searched
+    found = objects_of(places)
+    first = found[0, :1]
+    for step in finer:
+        changes = found[:, 1:] != found[:, :-1]
+        places = places[:, :-1][changes][:, None] + np.arange(0, stride + 1, step)
+        ends = found[:, :-1][changes][:, None], found[:, 1:][changes][:, None]
+        found, stride = np.concatenate([ends[0], objects_of(places[:, 1:-1]), ends[1]], axis=1), step
+    changes = found[:, 1:] != found[:, :-1]
+    return np.concatenate([[0], places[:, 1:][changes]])[: len(chars)], np.concatenate(
+        [first, found[:, 1:][changes]]
+    )
 
 
 def _codes(text_page: Any) -> Indexes:
@@ -77,9 +105,11 @@ def _codes(text_page: Any) -> Indexes:
 def _drop_added_spaces(text_page: Any, glyphs: Glyphs, chars: Indexes, owners: Indexes) -> None:
     """PDFium takes wide letter spacing for spaces, and adds them. Those that were typed stay."""
     spaced = glyphs.spaced
-    starts = np.append(True, np.diff(chars) > 1)  # of words: a space or a line end comes before
+    starts = np.ones(len(chars), bool)  # of words: a space or a line end comes before
+    starts[1:] = chars[1:] - chars[:-1] > 1
     lone = (starts[:-3] & spaced[1:-2] & spaced[2:-1] & starts[3:]).nonzero()[0]  # three glyphs in a row
-    lone = lone[(kinds_of(glyphs.codes[lone + np.arange(3)[:, None]]) <= DIGIT).all(axis=0)]
+    if len(lone):
+        lone = lone[(kinds_of(glyphs.codes[lone + np.arange(3)[:, None]]) <= DIGIT).all(axis=0)]
     if not len(lone):
         return
     places = np.concatenate([lone + 1, lone + 2])

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, compress, repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from tablemill.readers.pages.sources.visibility import UNCLIPPED
 
 TEXT, FORM = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM
 
+_IDENTITY = np.array([1, 0, 0, 1, 0, 0], np.float32)
 _NAME = (ctypes.c_ushort * 16)()
 
 
@@ -23,49 +25,49 @@ class Objects:
     """Methods take the indexes of objects. Boxes and matrices have a column for each, in the page's space."""
 
     def __init__(self, page: Any) -> None:
-        self.handles: list[calls.Handle] = []
-        self._kinds: list[int] = []
-        self._owners: list[int] = []  # for each object, its place in the lists of forms below
-        self._clip_bounds: dict[int, tuple[float, ...]] = {}
-        self._matrices = [np.array([1, 0, 0, 1, 0, 0], np.float32)]
+        self._stretches: list[tuple[Indexes, list[Any], Indexes, int]] = []
+        self._count = 0
+        self._matrices = [_IDENTITY]
         self._forms = [(-1, 0)]  # each one's index and owner; the first stands for the page
-        self._add(
-            list(calls.page_objects(range(raw.FPDFPage_CountObjects(page)), calls.as_argument(page))), 0
-        )
-        self.kinds, self.owners = np.array(self._kinds, np.intp), np.array(self._owners, np.intp)
+        self._add(calls.page_objects(range(raw.FPDFPage_CountObjects(page)), calls.as_argument(page)), 0)
+        addresses, handles, kinds, owners = zip(*self._stretches, strict=True)
+        self._addresses, self.kinds = np.concatenate(addresses), np.concatenate(kinds)
+        self.handles = np.fromiter(chain.from_iterable(handles), object, self._count)
+        self.owners = np.array(owners).repeat(list(map(len, kinds)))  # places in the lists of forms
         self.has_forms = len(self._forms) > 1
 
-    def _add(self, handles: list[calls.Handle], owner: int) -> None:
-        kinds, start = list(calls.object_types(handles)), 0
-        forms = [index for index, kind in enumerate(kinds) if kind == FORM] if FORM in kinds else []
-        if forms:
+    def _add(self, found: Iterable[int], owner: int) -> None:
+        """Add these objects of one form or of the page, and after each form among them, its own."""
+        addresses = list(found)
+        handles, places = calls.handles(addresses), np.fromiter(addresses, np.uintp, len(addresses))
+        kinds, start = np.fromiter(calls.object_types(handles), np.intp, len(handles)), 0
+
+        def extend(part: slice) -> None:
+            self._stretches.append((places[part], handles[part], kinds[part], owner))
+            self._count += len(kinds[part])
+
+        if forms := (kinds == FORM).nonzero()[0].tolist():
             chosen = [handles[index] for index in forms]
             matrices = _composed(calls.object_matrices(chosen), self._matrices[owner][:, None])
             for index, count, matrix in zip(forms, calls.form_counts(chosen), matrices.T, strict=True):
-                self._extend(handles[start : index + 1], kinds[start : index + 1], owner)
-                self._forms.append((len(self.handles) - 1, owner))
+                extend(slice(start, start := index + 1))
+                self._forms.append((self._count - 1, owner))
                 self._matrices.append(matrix)
                 inner = calls.form_objects(map(ctypes.c_ulong, range(count)), handles[index])
-                self._add(list(inner), len(self._forms) - 1)
-                start = index + 1
-        self._extend(handles[start:], kinds[start:], owner)
-
-    def _extend(self, handles: list[calls.Handle], kinds: list[int], owner: int) -> None:
-        self.handles += handles
-        self._kinds += kinds
-        self._owners += [owner] * len(handles)
+                self._add(inner, len(self._forms) - 1)
+        extend(slice(start, None))
 
     def of_kind(self, kind: int) -> Indexes:
         return (self.kinds == kind).nonzero()[0]
 
-    def take(self, indexes: Indexes) -> list[calls.Handle]:
-        return list(map(self.handles.__getitem__, indexes.tolist()))
+    def take(self, indexes: Indexes) -> list[Any]:
+        handles: list[Any] = self.handles[indexes].tolist()
+        return handles
 
     def at(self, addresses: Indexes) -> Indexes:
         """The indexes of the objects at these addresses."""
-        own = np.frombuffer(b"".join(self.handles), np.uintp)
-        order = own.argsort()
-        return order.take(own[order].searchsorted(addresses), mode="clip")
+        order = self._addresses.argsort()
+        return order.take(self._addresses[order].searchsorted(addresses), mode="clip")
 
     def bounds(self, indexes: Indexes) -> Floats:
         return self._placed(calls.object_bounds(self.take(indexes)), indexes)
@@ -121,31 +123,32 @@ class Objects:
 
     def _own_clips(self, indexes: Indexes) -> Floats | None:
         """PDFium has already dropped a clip that is one rectangle around the whole object, as most are."""
-        clips = list(calls.clips(self.take(indexes)))
-        counts = list(calls.clip_path_counts(clips))
-        if max(counts, default=0) <= 0:
+        clips = calls.handles(calls.clips(self.take(indexes)))
+        counts = np.fromiter(calls.clip_path_counts(clips), np.intp, len(clips))
+        if (depth := counts.max(initial=0)) <= 0:
             return None
-        boxes: list[tuple[float, ...]] = []
-        for clip, count in zip(clips, counts, strict=True):
-            if count > 1:
-                lefts, bottoms, rights, tops = zip(
-                    *(self._path_bounds(clip, n) for n in range(count)), strict=True
-                )
-                boxes.append((max(lefts), max(bottoms), min(rights), min(tops)))
-            else:
-                boxes.append(self._path_bounds(clip, 0) if count > 0 else UNCLIPPED)
-        placed = self._placed(np.array(boxes, np.float32).T, indexes)
-        empty = [left > right or bottom > top for left, bottom, right, top in boxes]
+        boxes = np.array(UNCLIPPED, np.float32)[:, None].repeat(len(clips), axis=1)
+        for number in range(depth):
+            own = counts > number
+            boxes[:, own] = _common(boxes[:, own], _path_bounds(list(compress(clips, own.tolist())), number))
+        empty = (boxes[0] > boxes[2]) | (boxes[1] > boxes[3])
+        placed = self._placed(boxes, indexes)
         placed[2:, empty] = placed[:2, empty] - 1
         return placed
 
-    def _path_bounds(self, clip: calls.Handle, number: int) -> tuple[float, ...]:
-        address = calls.clip_segment_address(clip, number, 0)  # objects under one path share its points
-        if address not in self._clip_bounds:
-            segments = calls.clip_segments(range(calls.clip_segment_count(clip, number)), clip, number)
-            xs, ys = calls.segment_points(list(segments)).tolist()
-            self._clip_bounds[address] = (min(xs), min(ys), max(xs), max(ys)) if xs else UNCLIPPED
-        return self._clip_bounds[address]
+
+def _path_bounds(clips: list[Any], number: int) -> Floats:
+    """The bounds of one of the paths of each clip. Objects under one path share its points."""
+    firsts = list(map(calls.clip_segment, clips, repeat(number), repeat(0)))
+    paths = dict(zip(firsts, clips, strict=True))
+    boxes = []
+    for clip in paths.values():
+        segments = range(calls.clip_segment_count(clip, number))
+        handles = calls.handles(map(calls.clip_segment, repeat(clip), repeat(number), segments))
+        xs, ys = calls.segment_points(handles).tolist()
+        boxes.append((min(xs), min(ys), max(xs), max(ys)) if xs else UNCLIPPED)
+    place_of = dict(zip(paths, range(len(paths)), strict=True))
+    return np.array(boxes, np.float32).T.take(list(map(place_of.get, firsts)), axis=1)
 
 
 def mark_name(mark: Any) -> str:

@@ -85,7 +85,7 @@ def _broad_strokes(objects: Objects, indexes: Indexes, chosen: Indexes) -> Index
 
 def _subpaths(objects: Objects, paths: Indexes, counts: Indexes) -> Iterator[tuple[int, list[styles.Point]]]:
     """Each subpath, with its path's place in `paths`. `counts` are the paths' numbers of segments."""
-    segments = list(
+    segments = calls.handles(
         chain.from_iterable(map(calls.segments, map(range, counts.tolist()), objects.take(paths)))
     )
     kinds = np.fromiter(calls.segment_types(segments), np.intp, len(segments))

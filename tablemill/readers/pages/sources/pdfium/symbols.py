@@ -50,7 +50,7 @@ def name_symbols(
             glyphs.codes[glyph] = ord(name)
 
 
-def _picture(pdf: Any, handle: calls.Handle, ink: np.ndarray) -> Flags | None:
+def _picture(pdf: Any, handle: Any, ink: np.ndarray) -> Flags | None:
     """Which pixels of a glyph's ink box are inked."""
     left, bottom, right, top = calls.object_bounds([handle])[:, 0].tolist()
     scale = PIXELS / (ink[1] - ink[0])

@@ -22,7 +22,8 @@ FRAME_CELLS = 4  # a table with fewer cells of text only frames those inside it;
 _ROW_GROUPS = "THead", "TBody", "TFoot"
 _TEXT = set("P H H1 H2 H3 H4 H5 H6 Span Link TOC Figure Caption".split())  # these hold no table
 
-_TYPE = (ctypes.c_ushort * 16)()
+_TYPE = ctypes.create_string_buffer(32)
+_TYPE_SIZE = ctypes.c_ulong.from_param(len(_TYPE))
 _NUMBER = ctypes.c_float()
 
 
@@ -134,8 +135,8 @@ class _Cells:
 
 
 def _type(element: calls.Handle) -> str:
-    size = calls.element_type(element, _TYPE, ctypes.c_ulong(ctypes.sizeof(_TYPE)))
-    return bytes(_TYPE)[: size - 2].decode("utf-16-le", "ignore") if 2 < size <= ctypes.sizeof(_TYPE) else "?"
+    size = calls.element_type(element, _TYPE, _TYPE_SIZE)
+    return _TYPE.raw[: size - 2 : 2].decode("latin-1") if 2 < size <= len(_TYPE) else "?"  # UTF-16 of ASCII
 
 
 def _spans(cell: calls.Handle) -> tuple[int, int]:
