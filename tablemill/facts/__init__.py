@@ -23,7 +23,11 @@ SHARE_THAT_DOUBTS_MONEY = 0.34
 def add_facts(tables: Sequence[Table], customs: Customs) -> None:
     """Fills the `facts` of one document's tables, and adds the doubts that their sums raise."""
     complete_dates(tables, customs)
-    read = [Scales(figures) for table in tables if (figures := Figures.of(table))]
+    read: list[Scales] = []
+    earlier = None
+    for table in tables:
+        if earlier := Scales(figures, earlier) if (figures := Figures.of(table)) else None:
+            read.append(earlier)
     share_scaled = sum(scales.has_own_line for scales in read) / max(len(read), 1)
     for scales in read:
         figures, table = scales.figures, scales.figures.table

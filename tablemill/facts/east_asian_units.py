@@ -13,7 +13,8 @@ from tablemill.text.locales import CURRENCY_NAMES, SCALES
 _EAST_ASIAN_SCALES = "|".join(sorted((word for word in SCALES if word >= "\u3000"), key=len, reverse=True))
 _EAST_ASIAN = re.compile(
     r"(?:^|[(（\[【:：/、,，]|[单単單]位|币种)\s*(?P<before>人民[币幣]|新[台臺]幣|港[币幣])?\s*"
-    rf"(?P<scale>{_EAST_ASIAN_SCALES})? ?(?P<unit>{'|'.join(EAST_ASIAN_UNITS)})?(?=$|[\s)）\]】、,，;；])"
+    rf"(?P<scale>{_EAST_ASIAN_SCALES})? ?(?P<unit>{'|'.join(EAST_ASIAN_UNITS)})?"
+    r"(?=$|(?<=[元円])/|[\s)）\]】、,，;；])"
 )
 _SIMPLIFIED = re.compile("[万亿单币额]")
 

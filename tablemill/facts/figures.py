@@ -52,6 +52,16 @@ class Figures:
             _labels_to_read(table),
         )
 
+    @property
+    def used_rows(self) -> list[int]:
+        """The row paths that have figures, from top to bottom."""
+        return np.bincount(self.row_paths).nonzero()[0].tolist()
+
+    @property
+    def used_columns(self) -> list[int]:
+        """The column paths that have figures, from left to right."""
+        return np.bincount(self.column_paths).nonzero()[0].tolist()
+
     def leads(self) -> Iterator[str]:
         """What is said of the whole table from outside its head, the nearest first."""
         table = self.table

@@ -24,6 +24,8 @@ _POINTS = [
     for pattern in (
         r"(?P<figures>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))(?!\d)",
         rf"\b(?P<name>{_NAME})(?=\.?(?: ?[-–] ?| to | bis ){_NAME}\.?,? {_YEAR})",
+        r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?= ?(?:[-–]|bis))",
+        r"(?P<year>\d{4})年(?P<month>\d\d?)(?=[-–—~～至]\d\d?月)",
         r"(?P<year>\d{4}) ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?)?",
         rf"(?P<day>{_DAY}){NTH}(?: de | of |[- ])?(?P<name>{_NAME})\.?(?: de |,? ?|-)(?P<year>{_YEAR})",
         rf"\b(?P<name>{_NAME})\.? ?(?P<day>{_DAY}){NTH},? ?(?P<year>{_YEAR})",

@@ -27,17 +27,20 @@ _NUMBER_WORDS = dict(
     )
 ) | {"twenty-six": 26, "thirty-nine": 39, "fifty-two": 52, "fifty-three": 53}
 _ORDINALS = {
-    "first": 1,
-    "second": 2,
-    "third": 3,
-    "fourth": 4,
-    "一": 1,
-    "二": 2,
-    "三": 3,
-    "四": 4,
-    "上": 1,
-    "下": 2,
+    word: number
+    for number, words in enumerate(
+        (
+            "first erstes ersten premier primer primo primeiro eerste i 一 上",
+            "second zweites zweiten deuxième segundo secondo tweede ii 二 下",
+            "third drittes dritten troisième tercer terzo terceiro derde iii 三",
+            "fourth viertes vierten quatrième cuarto quarto vierde iv 四",
+        ),
+        1,
+    )
+    for word in words.split()
 }
+_QUARTERS = "quarter qtr quartal trimestre kwartaal kvartal kv kwartał квартал".split()
+_HALVES = "half halbjahr hj semestre halvår półrocze полугодие".split()
 
 _LENGTH = re.compile(
     rf"\b(?:(?P<count>\d\d?|{'|'.join(_NUMBER_WORDS)})[- ](?P<of>month|week)s?(?: periods?)?"
@@ -47,16 +50,17 @@ _LENGTH = re.compile(
 _SEVERAL_LENGTHS = re.compile(r"(?:\b(?:three|six|nine|months?|quarter)-?,? (?:and|or) )")
 _PART = re.compile(
     r"(?<![^\W\d])(?:(?P<letter>[qth])(?P<after>[1-4])(?!\d(?!\d))|(?<!\d)(?P<before>[1-4])(?P<kind>[qth])(?![^\W\d])"
-    rf"|(?P<nth>first|second|third|fourth|[1-4]){NTH}[- ](?:fiscal )?"
-    r"(?P<noun>quarter|qtr|quartal|trimestre|kwartaal|half|halbjahr|semestre)\b"
-    r"|(?:quarter|qtr\.?) (?P<last>[1-4])\b)|第?(?P<asian>[1-4一二三四])(?:季度|四半期)|(?P<half>[上下])半年"
+    rf"|(?P<nth>{'|'.join(_ORDINALS)}|[1-4]){NTH}[- ](?:fiscal )?(?P<noun>{'|'.join(_QUARTERS + _HALVES)})\b"
+    rf"|(?:{'|'.join(_QUARTERS)})\.? ?(?P<last>[1-4])\b|\b(?P<months>[369])m(?= ?(?:fy|'?\d\d)))"
+    r"|第?(?P<asian>[1-4一二三四])(?:季度|四半期)|(?P<half>[上下])半年|半年度"
 )
 _ERA_YEAR = re.compile(rf"({'|'.join(era for era in ERAS if len(era) > 1)}) ?(\d{{1,3}}|元)(?=年)")
 _TO = re.compile(r"[\0\s]*(?:[-–—−~〜～/]|to|through|thru|until|bis(?: zum)?|au?|à|al|至|から)[\0\s]*")
 # A year that is not the figure's own: "due 2031", "since 2019", "2015 = 100", "at 2010 prices".
 _OTHER_BEFORE = re.compile(
     r"(?:\b(?:due|matur\w+|expir\w+|since|before|prior to|pre|post|after|beyond|until|by|vs|versus"
-    r"|over|than|base|(?:compared|credited) (?:to|with)|constant|chained|act|iso|no|table"
+    r"|over|than|base|filing year|(?:change|growth|increase|decrease) (?:from|on)"
+    r"|(?:compared|credited) (?:to|with)|constant|chained|act|iso|no|table"
     r"|seit|depuis|gegenüber|ggü)\b|©)\W*(?:in |on )?$"
 )
 _OTHER_AFTER = re.compile(
@@ -67,19 +71,29 @@ _LEADS_IN = re.compile(
 )
 _FOOTNOTE = re.compile(r"\(\w\)")
 _OPENING = re.compile(
-    r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:year|period|quarter)"
-    r"|(?:beginning|opening) balance)"
+    r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:(?P<year>year|(?=\d{4}))|period|quarter)"
+    r"|(?:beginning|opening) balance|balance\W+beginning)|期初|期首|(?P<asian_year>年初|上年年?末)"
 )
-_FISCAL = re.compile(r"\b(?:fy|fiscal|financial year)|年度")
-_TELLING_FIGURES = re.compile(r"[\d年月季半](?:(?<=\D)|\d{3}|[-/.]\d\d?[-/.]\d|[QqTtHh]\b|(?<=\b[QqTtHh]\d))")
-_TELLING_WORDS = frozenset(MONTHS) | frozenset(
-    "fy cy fiscal financial ended ending quarter qtr quartal trimestre kwartaal half halbjahr semestre months"
-    " exercice geschäftsjahr beginning opening start".split()
+_YEAR_BEFORE = re.compile(
+    r"\W*(?:(?:same \w+ )?(?:prior|previous|last) year|vorjahr|vj|(?:exercice )?n-1|exercice précédent"
+    r"|(?:año|ejercicio) anterior|(?:anno|esercizio) precedente|vorig jaar)\W*|上年同期.?|前年同期|前年度?"
+)
+_PERIOD_BEFORE = re.compile(
+    r"\W*(?:(?:prior|previous|last) (?:period|quarter|month)|vorperiode)\W*|[上前]期.{0,3}"
+)
+_FISCAL = re.compile(r"\b(?:fy|fiscal|financial year)|(?<!半)年度")
+_TELLING_FIGURES = re.compile(
+    r"[\d年月季半期](?:(?<=\D)|\d{3}|[-/.]\d\d?[-/.]\d|[QqTtHhM](?:\d\d)?\b|(?<=\b[QqTtHh]\d))"
+)
+_TELLING_WORDS = frozenset((*MONTHS, *_QUARTERS, *_HALVES)) | frozenset(
+    "fy cy fiscal financial ended ending months exercice geschäftsjahr beginning opening start"
+    " prior previous last vorjahr vorperiode vj anterior precedente vorig".split()
 )
 _SAYS_NOTHING = frozenset(
     "as at of on for the in to from and year years fiscal financial calendar fy cy period end ended"
     " ending total actual actuals budget estimate estimated forecast projected provisional revised restated"
-    " unaudited audited activity p r e f a b jahr année año 年 度 期".split()
+    " unaudited audited activity p r e f a b jahr année año exercice geschäftsjahr"
+    " ejercicio esercizio 年 度 期".split()
 )
 
 
@@ -97,9 +111,19 @@ def when_in(text: str) -> When | None:
     text = _FOOTNOTE.sub("", text[-LONGEST_TEXT:].casefold())
     if not text.isascii():
         text = _ERA_YEAR.sub(lambda era: str(ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
-    when = When(is_fiscal=bool(_FISCAL.search(text)), is_opening=bool(_OPENING.search(text)))
+    if _YEAR_BEFORE.fullmatch(text):
+        return When(is_year_before=True, is_bare=True)
+    if _PERIOD_BEFORE.fullmatch(text):
+        return When(is_mixed=True, is_bare=True)
+    when = When(is_fiscal=bool(_FISCAL.search(text)))
+    if opening := _OPENING.search(text):
+        when = when._replace(is_opening=True, opens_year=opening.lastgroup is not None)
+    if "月期" in text:  # Japan names a fiscal year by its last month
+        when = when._replace(is_fiscal=True, months=12)
+        text = re.sub(r"\d+月期", "", text) if _PART.search(text) else text
     if length := _LENGTH.search(text):
-        when = when._replace(**_length(length, bool(_SEVERAL_LENGTHS.search(text))))
+        months, weeks = (-1, 0) if _SEVERAL_LENGTHS.search(text) else _length(length)
+        when = when._replace(months=months, weeks=weeks)
         text = _LENGTH.sub("\0", text)
     parts = {_part(found) for found in _PART.finditer(text)}
     if parts and not length:
@@ -114,21 +138,21 @@ def when_in(text: str) -> When | None:
     return _with_points(when, found, text)
 
 
-def _length(found: re.Match[str], is_several: bool) -> dict[str, int]:
-    if is_several:
-        return {"months": -1}
-    if found["whole"]:
-        return {
-            "months": {"quarter": 3, "month": 1}.get(found["whole"], 6 if "half" in found["whole"] else 12)
-        }
-    return {f"{found['of']}s": _NUMBER_WORDS.get(found["count"]) or int(found["count"])}
+def _length(found: re.Match[str]) -> tuple[int, int]:
+    """In months, or else in weeks."""
+    if whole := found["whole"]:
+        return {"quarter": 3, "month": 1}.get(whole, 6 if "half" in whole else 12), 0
+    count = _NUMBER_WORDS.get(found["count"]) or int(found["count"])
+    return (count, 0) if found["of"] == "month" else (0, count)
 
 
 def _part(found: re.Match[str]) -> tuple[int, int]:
-    nth = next(found[name] for name in ("after", "before", "nth", "last", "asian", "half") if found[name])
+    nth = next(filter(None, found.group("after", "before", "nth", "last", "asian", "half")), None)
+    if not nth:  # the first months of the year
+        return 1, int(found["months"] or 6)
     number = _ORDINALS.get(nth) or int(nth)
     kind = found["letter"] or found["kind"] or found["noun"] or ""
-    size = 6 if (found["half"] or kind[:1] in ("h", "s")) and number <= 2 else 3
+    size = 6 if (found["half"] or kind in ("h", *_HALVES)) and number <= 2 else 3
     return size * (number - 1) + 1, size * number
 
 
@@ -147,6 +171,8 @@ def _with_points(when: When, found: list[tuple[int, int, When]], text: str) -> W
     )
     if len(found) == 2 and _TO.fullmatch(text[found[0][1] : found[1][0]]):
         start, end = found[0][2].end, found[1][2].end
+        if not end.year:
+            end = end._replace(year=start.year and start.year + (start[1:] > end[1:]))
         if not start.year:
             start = start._replace(year=end.year - (start[1:] > end[1:]) if end.year else 0)
         return when._replace(start=start, end=end, is_mixed=start > end or bool(when.part))

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from datetime import timedelta
-from functools import lru_cache, reduce
+from collections import Counter
+from functools import reduce
 from itertools import chain, pairwise
 
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures
 from tablemill.facts.period_words import may_state_time, when_in
-from tablemill.facts.periods import Point, When, completed
-from tablemill.facts.vocabulary import TEXTS_REMEMBERED
-from tablemill.values.dates import whole_date
+from tablemill.facts.periods import Point, When, between, completed
+from tablemill.facts.vocabulary import words_in
+from tablemill.text.locales import MONTHS
 from tablemill.values.total_words import says_only_total
 
 LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the year only in passing
@@ -20,19 +20,24 @@ LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the
 _BALANCE = re.compile(
     r"\b(?:balances?|outstanding|(?:un|non-?)vested|stand|solde|saldo)\b|^(?:as )?(?:at|of) ", re.I
 )
+_NAMES_AN_ISSUE = re.compile(
+    r"\b(?:issu\w+|dated|notes|bonds?|debentures?|debt|loans?|agreement|facility)\b", re.I
+)
 
 
-def row_periods(figures: Figures) -> list[When | None]:
+def row_periods(figures: Figures, are_columns_dated: bool) -> list[When | None]:
     """One for each row path."""
     paths = figures.row_labels
     whens: list[When | None] = [None] * len(paths)
-    if may_state_time("\n".join(set(chain.from_iterable(paths)))):
-        whens = as_months([_of_row(path) if path else None for path in paths])
+    said: dict[str, When] = {}
+    if may_state_time("\n".join(labels := set(chain.from_iterable(paths)))):
+        said = _of_labels(labels, are_columns_dated)
+        whens = as_months([_of_row(path, said) for path in paths]) if said else whens
     is_dated = _take_dates(figures, whens)
     if len(paths) <= MOST_LABELS_READ:
-        _carry_headings(figures, whens)
+        _carry_headings(figures, whens, said)
         if any(whens):
-            _fill_between_balances(paths, whens, is_dated)
+            _fill_between_balances(figures, whens, said, is_dated)
     return whens
 
 
@@ -49,17 +54,49 @@ def as_months(whens: list[When | None]) -> list[When | None]:
     ]
 
 
-@lru_cache(maxsize=TEXTS_REMEMBERED)
-def _of_row(path: LabelPath) -> When | None:
-    """A year in a row's label is often part of a name, so it must stand alone or follow "at"."""
-    whens = [
-        when
-        for label in reversed(path)
-        if (when := when_in(label))
+def _of_labels(labels: set[str], are_columns_dated: bool) -> dict[str, When]:
+    """A year in a row's label is often part of a name. It counts more readily where the columns have none."""
+    found = {label: when for label in labels if (when := when_in(label))}
+    said = {
+        label: when
+        for label, when in found.items()
         if when.is_bare
-        or (when.is_led and when.end.month)
-        or (when.is_opening and label is path[-1] and len(label) <= LONGEST_BALANCE)
-    ]
+        or (len(label) <= LONGEST_BALANCE and (when.is_opening or (when.is_led and when.end.month)))
+    }
+    if are_columns_dated:  # "Assets at 1 January" is what the column's year opens with
+        said |= {
+            label: When(is_opening=True, opens_year=True)
+            for label, when in found.items()
+            if when.end == (0, 1, 1) and not when.start and _closes_on_new_years_eve(found)
+        }
+    else:
+        found = {label: when for label, when in found.items() if when.end.year and not when.is_mixed}
+        wordings = Counter(map(_wording, found))  # "2023 results" and "2022 results"
+        said |= {
+            label: when
+            for label, when in found.items()
+            if when.is_led or when.end.day or wordings[_wording(label)] > 1 or _BALANCE.search(label)
+            if not _NAMES_AN_ISSUE.search(label)
+        }
+    return said
+
+
+def _closes_on_new_years_eve(found: dict[str, When]) -> bool:
+    """As balances do. A list of days has others too."""
+    return {when.end for when in found.values() if when.end.day and not when.end.year} == {
+        (0, 1, 1),
+        (0, 12, 31),
+    }
+
+
+def _wording(label: str) -> tuple[str, ...]:
+    return tuple(word for word in words_in(label) if word not in MONTHS)
+
+
+def _of_row(path: LabelPath, said: dict[str, When]) -> When | None:
+    whens = [when for label in reversed(path) if (when := said.get(label))]
+    if whens and whens[0].is_opening and path[-1] not in said:  # the rows under an opening balance are not it
+        whens = whens[1:]
     return reduce(completed, whens) if whens else None
 
 
@@ -77,7 +114,7 @@ def _take_dates(figures: Figures, whens: list[When | None]) -> set[int]:
     return set(paths)
 
 
-def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
+def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, When]) -> None:
     """A period that is a section or the corner of a later head holds until the next such."""
     table, grid = figures.table, figures.table.grid
     cells = ((table.roles == SECTION) | ((table.roles == CORNER) & (grid.rows > figures.rows[0]))).nonzero()[
@@ -86,7 +123,7 @@ def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
     headings = [
         (grid.rows.item(cell), when)
         for cell in cells.tolist()
-        if (when := when_in(grid.texts[cell])) and when.is_bare and when.end.year
+        if (when := when_in(text := grid.texts[cell])) and when.end.year and (when.is_bare or text in said)
     ]
     if not headings:
         return
@@ -100,25 +137,28 @@ def _carry_headings(figures: Figures, whens: list[When | None]) -> None:
             whens[path] = completed(own, when) if own else when
 
 
-def _fill_between_balances(paths: list[LabelPath], whens: list[When | None], is_dated: set[int]) -> None:
-    """The rows between two balances are what changed between their dates."""
-    own = [_of_row(path[-1:]) if path and when else None for path, when in zip(paths, whens, strict=True)]
-    days = [at for at, when in enumerate(own) if when and when.end.day and when.end.year and not when.months]
-    # A bare date is a balance too where it is one of few, as in a statement of equity.
-    is_few = 3 * len(is_dated) < len(paths) and all(len(paths[at]) == 1 for at in is_dated)
-    balances = [at for at in days if _BALANCE.search(paths[at][-1]) or (is_few and at in is_dated)]
+def _fill_between_balances(
+    figures: Figures, whens: list[When | None], said: dict[str, When], is_dated: set[int]
+) -> None:
+    """The rows between two balances are what changed between their dates. Those after the last are of its."""
+    paths = figures.row_labels
+    own = {at: when for at in figures.used_rows if paths[at] and (when := said.get(paths[at][-1]))}
+    own = {at: when for at, when in own.items() if when.end.year and not (when.months or when.start)}
+    # A bare date is a balance too where it is one of few, and so is a wording that recurs with other dates.
+    is_few = 2 * len(own) <= len(paths) and all(len(paths[at]) == 1 for at in is_dated)
+    starts = Counter(_wording(paths[at][-1])[:1] for at in own if own[at].end.day)
+    balances = [
+        at
+        for at, when in own.items()
+        if _BALANCE.search(paths[at][-1])
+        or (is_few and when.end.day and starts[_wording(paths[at][-1])[:1]] > 1)
+    ]
     for opening, closing in pairwise([*balances, len(whens)]):
-        between = _between(whens[opening], whens[closing]) if closing < len(whens) else None
+        if closing < len(whens):
+            filling = between(own[opening], own[closing])
+        else:
+            filling = whens[opening] if len(balances) > 1 and not own[opening].is_opening else None
         for at in range(opening + 1, closing):
-            is_inherited = not (own[at] and own[at].end.year) and paths[opening][-1] in paths[at][:-1]
+            is_inherited = at not in own and paths[opening][-1] in paths[at][:-1]
             if paths[at] and (is_inherited or not whens[at]):
-                whens[at] = between
-
-
-def _between(opening: When | None, closing: When | None) -> When | None:
-    start = opening and closing and opening.end < closing.end and whole_date(*opening.end)
-    if not start or not closing:
-        return None
-    if start.day != 1 or closing.end.day == 1:  # a balance "at 1 January" stands before that day's business
-        start += timedelta(1)
-    return When(closing.end, Point(start.year, start.month, start.day))
+                whens[at] = filling

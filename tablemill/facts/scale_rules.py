@@ -9,7 +9,18 @@ from typing import NamedTuple
 from tablemill.core.table import Form
 from tablemill.facts import quantities
 from tablemill.facts.measures import UNSURE, Measure
-from tablemill.facts.quantities import COUNT, MAYBE_SHARES, MONEY, PER_UNIT, PRICE, RATIO, SHARES
+from tablemill.facts.odd_lines import COLUMN, ROW
+from tablemill.facts.quantities import (
+    COUNT,
+    MAYBE_RATIO,
+    MAYBE_SHARES,
+    MONEY,
+    PER_UNIT,
+    PRICE,
+    RATIO,
+    REFERENCE,
+    SHARES,
+)
 from tablemill.facts.signs import is_percent
 from tablemill.facts.unit_lines import Layers
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
@@ -60,6 +71,7 @@ class Figure(NamedTuple):
     lines: Layers
     size: int
     is_summed: bool  # it is a part or the total of a sum that holds
+    odd_lines: int  # ROW and COLUMN, where that line is printed unlike the rest
 
 
 def stems(text: str) -> list[str]:
@@ -73,6 +85,8 @@ def resolve(figure: Figure, whole: Whole) -> tuple[int, str | None]:
     layers = (*near, *figure.lines, *whole.layers)
     if is_percent(form):
         return 0, "%"
+    if figure.column.kind == REFERENCE and figure.size == SMALL and not form.unit:
+        return UNSURE, None
     if figure.size == YEAR:
         return 0, None
     if form.measure == "m" and not form.currency and layers and layers[0][0].is_money:
@@ -100,7 +114,7 @@ def _unit(
         and not figure.sign.currency
     )
     if own and not (own.is_money and (is_count or (scale and scale.is_money))):
-        return own.unit
+        return _settled(own.unit, layers)
     if scale and scale.unit and not scale.is_money:
         return scale.unit
     if is_count:
@@ -143,20 +157,24 @@ def _kind(figure: Figure, whole: Whole) -> str | None:
     ):
         return None
     if kind in (PER_UNIT, PRICE) and form.decimals < 2:
-        is_weak = kind == PRICE or labels.is_inherited or (labels is row and figure.size > SMALL)
+        is_weak = (
+            kind == PRICE or labels.is_inherited or (labels is row and figure.size > SMALL and not row.layers)
+        )
         if (whole.has_cents and (is_weak or figure.is_summed)) or (is_weak and figure.is_summed):
             return None
         return PRICE if is_weak else PER_UNIT
     if kind == RATIO and figure.is_summed and labels is row:
         return None
-    return PER_UNIT if kind == PRICE else None if kind == MONEY else kind
+    if kind == MAYBE_RATIO and (figure.is_summed or form.currency or figure.size > SMALL):
+        return None
+    return PER_UNIT if kind == PRICE else None if kind in (MONEY, REFERENCE) else kind
 
 
 def _power(
     figure: Figure, kind: str | None, own: Measure | None, layers: Layers, whole: Whole
 ) -> tuple[int, Measure | None]:
     """The power of ten by the nearest statement that speaks of this figure, and that statement."""
-    near = len(figure.column.layers) + len(figure.row.layers)
+    speakers = [COLUMN] * len(figure.column.layers) + [ROW] * len(figure.row.layers)
     is_passed_over = False
     for depth, layer in enumerate(layers):
         scales = [measure for measure in layer if measure.power is not None]
@@ -169,9 +187,10 @@ def _power(
             has_rule = any(SHARES in quantities.kinds_meant(m.subject) for m in scales if m is not general)
             if kind == MAYBE_SHARES and has_rule and (figure.column.kind or not figure.is_summed):
                 return UNSURE, None
-            return _under(general, figure, kind, own, layer, whole, depth < near), general
+            speaker = speakers[depth] if depth < len(speakers) else 0
+            return _under(general, figure, kind, own, layer, whole, speaker), general
         is_passed_over |= not any(SHARES in quantities.kinds_meant(m.subject) for m in scales)
-    is_amount = kind in (None, MAYBE_SHARES, PRICE) and not (own and not own.is_money)
+    is_amount = kind in (None, MAYBE_SHARES, MAYBE_RATIO, PRICE) and not (own and not own.is_money)
     if is_amount and whole.lacks_scale and figure.form.decimals < 2 and not whole.has_millions:
         return UNSURE, None
     return UNSURE if is_passed_over and is_amount and not own and not figure.form.currency else 0, None
@@ -203,9 +222,12 @@ def _under(
     own: Measure | None,
     layer: tuple[Measure, ...],
     whole: Whole,
-    is_in_label: bool,
+    speaker: int,
 ) -> int:
-    """Whether a general scale applies to a figure: its power, 0 or UNSURE."""
+    """Whether a general scale applies to a figure: its power, 0 or UNSURE.
+
+    `speaker` is ROW or COLUMN where a label of that line states the scale.
+    """
     power, form, meant = measure.power or 0, figure.form, quantities.kinds_meant(measure.subject)
     is_of_money = measure.is_money or MONEY in meant
     if own and not own.is_money:
@@ -214,7 +236,8 @@ def _under(
         return 0
     if (form.currency or own) and (COUNT in meant or (measure.unit and not measure.is_money)):
         return 0  # dollars beside "numbers in thousands"
-    if own and not is_in_label and (measure.unit == own.unit or not figure.is_summed):
+    is_just_money = figure.column.kind == MONEY and whole.currency  # "Shares" and "Dollars"
+    if own and not (speaker or is_just_money) and (measure.unit == own.unit or not figure.is_summed):
         return UNSURE  # "(€)" under "€ million"
     if kind == SHARES:
         is_apart = is_of_money and SHARES not in meant
@@ -231,9 +254,9 @@ def _under(
         return (
             0 if form.decimals > whole.usual_decimals or (figure.size == SMALL and form.decimals) else UNSURE
         )
-    if kind == PRICE:
+    if kind in (PRICE, MAYBE_RATIO):
         return UNSURE
-    if form.decimals >= 2 > whole.usual_decimals and figure.size == SMALL and not is_in_label:
+    if form.decimals >= 2 > whole.usual_decimals and figure.size == SMALL and not speaker:
         # Cents among round millions are an amount per share that its label does not announce.
         return 0 if any(PER_UNIT in quantities.kinds_meant(each.subject) for each in layer) else UNSURE
-    return power
+    return UNSURE if figure.odd_lines & ~speaker and not (figure.is_summed or form.currency) else power

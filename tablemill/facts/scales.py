@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from itertools import chain
 from math import nan
 
@@ -11,43 +10,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.core.grid import POWER, POWER_SHIFT
-from tablemill.core.table import LabelPath
 from tablemill.facts.figures import Figures, combinations, numbered
-from tablemill.facts.measures import UNSURE, Measure
-from tablemill.facts.quantities import COUNT, MAYBE_SHARES, SHARES, kind_of
+from tablemill.facts.label_units import both_axes, said_by_labels
+from tablemill.facts.measures import UNSURE
+from tablemill.facts.odd_lines import odd_lines
 from tablemill.facts.scale_rules import SIZE_BOUNDS, SMALL, YEAR, Figure, Labels, Whole, resolve, stems
 from tablemill.facts.signs import carried_forms
-from tablemill.facts.unit_lines import line_layers, table_layers
-from tablemill.facts.units import may_state_units, statement_in
-from tablemill.facts.vocabulary import TEXTS_REMEMBERED
+from tablemill.facts.unit_lines import has_own_sentence, leads_several, line_layers, table_layers
 
 YEARS = (1900, 2100)
 
 _NAMES_A_YEAR = re.compile(r"\b(?:year|maturity|due|founded|since|jahr|année|año|date)s?$", re.I)
-# "Revenue (m)" is in millions, though "Height (m)" is in metres.
-_NAMES_AN_AMOUNT = re.compile(
-    r"revenue|sales|turnover|profit|income|cost|budget|population|users|value|cap|gdp", re.I
-)
-_ONE_LETTER = re.compile(r"\(([mMkK]|B|mm|MM)\)$", re.M)
 
 
 class Scales:
     """The statements of one table, read first so that the document's tables can be compared."""
 
-    def __init__(self, figures: Figures) -> None:
-        table = figures.table
+    def __init__(self, figures: Figures, earlier: Scales | None) -> None:
+        """`earlier` are those of the table just before."""
         self.figures, self.layers = figures, table_layers(figures)
         self.lines, self.line_of = line_layers(figures)
-        self.paths = figures.row_labels, table.column_paths.labels
-        self.said: dict[str, tuple[Measure, ...]] = {}
-        for axis in self.paths:
-            labels = set(chain.from_iterable(axis))
-            if may_state_units(text := "\n".join(labels)) or _ONE_LETTER.search(text):
-                self.said |= {label: measures for label in labels if (measures := _measures_of(label))}
-        outer = [measure for layers in (self.layers, *self.lines) for layer in layers for measure in layer]
-        self.measures = outer + [measure for measures in self.said.values() for measure in measures]
+        self.paths = figures.row_labels, figures.table.column_paths.labels
+        self.said = said_by_labels(self.paths[0]) | said_by_labels(self.paths[1])
+        in_labels = [measure for measures in self.said.values() for measure in measures]
+        in_lines = [measure for layers in self.lines for layer in layers for measure in layer]
+        self.leads_several = leads_several(figures)
+        has_none = not any(each.power for each in chain(in_labels, in_lines, *self.layers))
+        if earlier and has_none and self._shares_lead_of(earlier):
+            self.layers, self.leads_several = (*self.layers, *earlier.layers), earlier.leads_several
+        outer = [*chain(*self.layers), *in_lines]
+        self.measures = outer + in_labels
         self.has_scale = any(measure.power for measure in self.measures)
         self.has_own_line = any(measure.power for measure in outer)
+
+    def _shares_lead_of(self, earlier: Scales) -> bool:
+        """Its sentence speaks of several tables, or this one has the same money and nothing above it."""
+        if earlier.leads_several:
+            return not has_own_sentence(self.figures)
+        own, before = (
+            {form.currency for form in each.figures.table.values.forms} - {None} for each in (self, earlier)
+        )
+        return bool(own) and own == before and set(self.figures.leads()) <= set(earlier.figures.leads())
 
     def resolve(self, is_summed: NDArray[np.bool_], lacks_scale: bool) -> tuple[np.ndarray, list, np.ndarray]:
         """Each figure's value, and the units with each figure's place among them."""
@@ -59,45 +62,35 @@ class Scales:
             return _in_workbook_scale(figures, figures.numbers), [None], signs
         subjects = {word for measure in self.measures for word in stems(measure.subject)}
         (rows, row_of), (columns, column_of) = (
-            ([_NO_LABELS], np.zeros(len(paths), np.int32)) if is_plain else self._axis(paths, subjects)
-            for paths in self.paths
+            [([_NO_LABELS], np.zeros(len(paths), np.int32)) for paths in self.paths]
+            if is_plain
+            else both_axes(figures, self.said, subjects)
         )
         keys, places = combinations(
             own, signs, row_of[figures.row_paths], column_of[figures.column_paths], self.line_of,
             _sizes(figures, own) if self.has_scale or lacks_scale else signs * 0, is_summed,
+            odd_lines(figures, own) if self.has_scale else signs * 0,
         )  # fmt: skip
         whole = self._whole(own, columns, lacks_scale)
         found = [
             resolve(
-                Figure(forms[form], forms[sign], rows[row], columns[column], self.lines[line], *rest), whole
+                Figure(
+                    forms[form],
+                    forms[sign],
+                    rows[row],
+                    columns[column],
+                    self.lines[line],
+                    size,
+                    bool(summed),
+                    odd,
+                ),
+                whole,
             )
-            for form, sign, row, column, line, *rest in keys
+            for form, sign, row, column, line, size, summed, odd in keys
         ]
         units, unit_of = numbered([None, *(unit for _, unit in found)])
         scaled = times_power(figures.numbers, np.array([power for power, _ in found])[places])
         return _in_workbook_scale(figures, scaled), units, unit_of[1:][places]
-
-    def _axis(self, paths: list[LabelPath], subjects: set[str]) -> tuple[list[Labels], np.ndarray]:
-        distinct, path_of = numbered(paths)
-        labels, places = numbered([self._labels(path, subjects) for path in distinct])
-        return labels, places[path_of]
-
-    def _labels(self, path: LabelPath, subjects: set[str]) -> Labels:
-        layers, kind, is_inherited = [], None, False
-        for depth, label in enumerate(reversed(path)):
-            # "Employees (thousands)" is scaled whatever its kind, and so is all under it.
-            is_settled = any(len(layer) == 1 and layer[0].power for layer in layers)
-            if label in self.said:
-                layers.append(self.said[label])
-            has_scale = any(measure.power for measure in self.said.get(label, ()))
-            if kind in (None, MAYBE_SHARES) and not has_scale and not is_settled:
-                own = kind_of(label)
-                if own and (not kind or own == SHARES):
-                    kind, is_inherited = own, depth > 0
-        words = frozenset(subjects.intersection(stems(" ".join(path)))) if subjects else frozenset()
-        return Labels(
-            tuple(layers), kind, any(kind_of(label) in (SHARES, COUNT) for label in path), is_inherited, words
-        )
 
     def _whole(self, own: np.ndarray, columns: list[Labels], lacks_scale: bool) -> Whole:
         forms, counts = self.figures.table.values.forms, [0, 0, 0]
@@ -120,18 +113,6 @@ class Scales:
 
 
 _NO_LABELS = Labels((), None, False, False, frozenset())
-
-
-@lru_cache(maxsize=TEXTS_REMEMBERED)
-def _measures_of(label: str) -> tuple[Measure, ...]:
-    if _ONE_LETTER.search(label) and _NAMES_AN_AMOUNT.search(label):
-        return (Measure(UNSURE),)
-    said = statement_in(label)
-    if not said:
-        return ()
-    # A label's lone measure is said of the label's own cells, whatever it calls them.
-    is_lone = len(said.measures) == 1 and not (said.is_bare and label[0] == "(")
-    return (said.measures[0]._replace(subject=""),) if is_lone else said.measures
 
 
 def _sizes(figures: Figures, own: np.ndarray) -> np.ndarray:

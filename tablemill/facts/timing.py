@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache, reduce
+from itertools import chain, islice
 
 import numpy as np
 
-from tablemill.core.table import Coded, LabelPath
+from tablemill.core.table import Coded
+from tablemill.facts.column_periods import column_periods
 from tablemill.facts.figures import CORNER, DATA, Figures, combinations, last_sentence, numbered
 from tablemill.facts.period_words import when_in
 from tablemill.facts.periods import When, completed, iso_period
-from tablemill.facts.row_periods import as_months, row_periods
+from tablemill.facts.row_periods import row_periods
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
-MOST_CELLS_OF_A_HEAD = 40
+LAST_ROWS_OF_A_SCHEDULE = 8  # "Thereafter", and then totals and interest
 LONGEST_HEADING = 100  # characters; in a longer line, a year counts only after a word such as "at" or "for"
+
+_NAMES_A_SCHEDULE = re.compile(r"thereafter|maturities|future|origination|^prior$", re.I)
 
 
 def periods(figures: Figures) -> Coded:
     table = figures.table
     of_cell = np.zeros(len(table.grid), np.int32)
-    columns = _column_periods(figures)
-    rows, outer = row_periods(figures), _outer(figures)
+    columns, outer = column_periods(figures), _outer(figures)
+    rows = row_periods(figures, any(when.end.year for when in columns if when))
+    if outer and _is_schedule_at(outer, figures):
+        rows, columns = ([None] * len(whens) if _years(whens) > 2 else whens for whens in (rows, columns))
     if not (outer or any(columns) or any(rows)):
         return Coded([None], of_cell)
     (rows, row_of), (columns, column_of) = numbered(rows), numbered(columns)
-    if outer and not (outer.end.day and outer.is_led) and _has_several_years([*rows, *columns]):
+    if outer and not (outer.end.day and outer.is_led) and _years([*rows, *columns]) > 1:
         # Beside labels with years, one without is a total or a change, and not of the title's year.
         outer = outer._replace(is_mixed=True)
     has_figures = np.zeros(len(column_of), bool)
@@ -39,27 +46,33 @@ def periods(figures: Figures) -> Coded:
     return Coded(texts, of_cell)
 
 
-def _column_periods(figures: Figures) -> list[When | None]:
-    """One for each column path. A date in a row of data above all the figures is said of its column."""
+def _is_schedule_at(outer: When, figures: Figures) -> bool:
+    """Debts at one day, by the year in which they fall due or arose, are all of that day."""
+    if (
+        not (outer.end.day and outer.end.year and (outer.is_led or outer.is_bare))
+        or outer.months
+        or outer.start
+    ):
+        return False
     table = figures.table
-    whens = as_months([_of_column(path) if path else None for path in table.column_paths.labels])
-    above = table.roles[: table.grid.rows.searchsorted(figures.rows[0])] == DATA
-    for cell in above.nonzero()[0][:MOST_CELLS_OF_A_HEAD].tolist():
-        path = table.column_paths.of_cell[cell]
-        if table.column_paths.labels[path] and (when := when_in(table.grid.texts[cell])) and when.is_bare:
-            whens[path] = completed(when, known) if (known := whens[path]) else when
-    return whens
+    paths = (*table.column_paths.labels, *figures.row_labels[-LAST_ROWS_OF_A_SCHEDULE:])
+    lines = (*islice(figures.leads(), 2), *chain.from_iterable(paths))
+    return any(map(_NAMES_A_SCHEDULE.search, lines))
 
 
-def _has_several_years(whens: list[When | None]) -> bool:
-    return len({when.end.year for when in whens if when} - {0}) > 1
+def _years(whens: list[When | None]) -> int:
+    return len({when.end.year for when in whens if when} - {0})
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def _period(row: When | None, column: When | None, outer: When | None) -> str | None:
-    is_opening = any(when and when.is_opening for when in (row, column))
+    if row and row.is_mixed and column and column.end.year:
+        row = None  # "Shares at 31 December 2024 and 2023"
+    opening = next((when for when in (row, column) if when and when.is_opening), When())
     if row and row.end.day and row.end.year and (row.is_led or not column or not column.end.year):
-        return iso_period(row)  # "Balance at 1 January 2023", in whichever year's column it stands
+        return iso_period(
+            row._replace(is_opening=False)
+        )  # "Balance at 1 January 2023", in whichever year's column it stands
     if row and column and row.end.year and column.end.year and row.end.year != column.end.year:
         if not (column.end.day or column.months):
             return None
@@ -70,17 +83,8 @@ def _period(row: When | None, column: When | None, outer: When | None) -> str | 
         return None
     when = reduce(completed, pieces)
     if row and row.end.day and not (row.months or row.weeks or row.start):
-        return iso_period(when._replace(months=0, weeks=0))
-    return iso_period(when._replace(is_opening=is_opening))
-
-
-@lru_cache(maxsize=TEXTS_REMEMBERED)
-def _of_column(path: LabelPath) -> When | None:
-    # A heading may be cut anywhere between two lines: "Year Ended December" and "31, 2024".
-    if len(path) > 1 and (joined := when_in(" ".join(path))) and not joined.is_mixed and joined.end.day:
-        return joined
-    whens = [when for label in reversed(path) if (when := when_in(label))]
-    return reduce(completed, whens) if whens else None
+        return iso_period(when._replace(months=0, weeks=0, is_opening=False))
+    return iso_period(when._replace(is_opening=opening.is_opening, opens_year=opening.opens_year))
 
 
 def _outer(figures: Figures) -> When | None:
@@ -91,7 +95,8 @@ def _outer(figures: Figures) -> When | None:
     whens = []
     for line in filter(None, (corner, *figures.leads())):
         sentence = last_sentence(line)
-        if (when := when_in(sentence)) and (when.is_led or len(sentence) <= LONGEST_HEADING or when.is_mixed):
+        is_heading = len(sentence) <= LONGEST_HEADING or line is table.title
+        if (when := when_in(sentence)) and (when.is_led or is_heading or when.is_mixed):
             whens.append(when._replace(is_opening=False))
             if when.end.year or when.is_mixed:
                 break

@@ -29,6 +29,16 @@ _SPEAKS_OF_ALL = re.compile(r"\b(?:in|en|em|of|de) \w", re.I)
 _NOTE_ON_ALL = re.compile(
     r"\W*(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|dollars|data)\b", re.I
 )
+_SEVERAL_TABLES = re.compile(r"\b(?:tables|tabellen|tableaux|tablas)\b", re.I)
+
+
+def leads_several(figures: Figures) -> bool:
+    """Whether the sentence above speaks of the next tables too: "The following tables show ..."."""
+    return any(_SEVERAL_TABLES.search(line) for line in figures.leads() if line[-1] in ":.")
+
+
+def has_own_sentence(figures: Figures) -> bool:
+    return any(line[-1] in ":." and line.count(" ") > 4 for line in figures.leads())
 
 
 def table_layers(figures: Figures) -> Layers:

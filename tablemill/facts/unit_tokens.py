@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tablemill.facts.measures import UNSURE
 from tablemill.facts.vocabulary import (
     CURRENCY_WORDS,
-    UNIT_WORDS,
+    UNITS_AFTER_A_SCALE,
     WEAK_SCALES,
 )
 from tablemill.text.locales import CURRENCY_NAMES, SCALES
@@ -66,17 +66,19 @@ def power_at(tokens: list[Token], at: int) -> int | None:
     after = tokens[at + 1] if at + 1 < len(tokens) else Token("", "")
     is_by_money = bool(before.currency or after.currency)
     if token.word == "0":
-        is_count = not at and (
-            after.currency or after.word in UNIT_WORDS or after.word == "t" or len(tokens) == 1
-        )
-        is_money = at == 1 and len(tokens) == 2 and before.currency
+        is_count = not at and (after.currency or after.word in UNITS_AFTER_A_SCALE or len(tokens) == 1)
+        is_money = before.currency and at == len(tokens) - 1 == 1 + (tokens[0].word == "x")
         return token.power if before.word in ("in", "en", "em") or is_count or is_money else None
     if token.power:
         return token.power
     if token.word == "t":
         return 3 if after.currency else None
     if token.word in ("mil", "miles"):  # a thousand in Iberia, and a million or a distance in English
-        is_iberian = before.word in ("en", "em") or after.word in ("de", "millones", "milhões")
+        is_iberian = (
+            before.word in ("en", "em")
+            or after.word in ("de", "millones", "milhões")
+            or (token.word == "miles" and is_by_money)
+        )
         is_thousand = is_iberian or (token.word == "mil" and "BRL" in (before.currency, after.currency))
         return 3 if is_thousand else UNSURE if is_by_money and token.word == "mil" else None
     is_led = before.word in ("in", "en") and token.word == "cr"

@@ -27,6 +27,7 @@ from tablemill.facts.vocabulary import (
     PERCENT_WORDS,
     TEXTS_REMEMBERED,
     UNIT_WORDS,
+    UNITS_AFTER_A_SCALE,
     words_in,
 )
 from tablemill.text.locales import CURRENCY_CODES, CURRENCY_NAMES, SCALES
@@ -94,7 +95,8 @@ def _measures(text: str) -> tuple[list[Measure], bool]:
         # "(earnings, shares in millions)" is said of both.
         earlier = earlier if before == "," and text[:1] == "(" else ""
         found = []
-        for clause in _clauses(tokens):
+        is_amount = not position and len(pieces) > 1 and [t.word for t in tokens if not t.currency] == ["0"]
+        for clause in () if is_amount else _clauses(tokens):  # "$1,000, due 2031"
             if measure := _scaled(clause, position > 0) or _unit_alone(clause, position > 0):
                 found.append(measure._replace(subject=f"{earlier} {measure.subject}".strip()))
         words = " ".join(token.word for token in tokens if token.word not in FILLERS)
@@ -132,6 +134,8 @@ def _scaled(tokens: list[Token], is_set_apart: bool) -> Measure | None:
         end += 1  # "thousand million", "miles de millones"
     run = [powers[at] for at in range(start, end + 1) if at in powers]
     head, tail = tokens[:start], tokens[end + 1 :]
+    if not tail and len(head) > 1 and (head[-2].currency, head[-1].word) == ("EUR", "/"):
+        head = head[:-1]  # Italy writes "€/000", and means no rate
     lead = [token.word for token in head if not token.currency][-2:]
     # "25 million" is an amount, but "2024 million" and "2024/25 million" are years with a scale.
     is_quantity = head and head[-1].word == "0" and not any(is_year(token.text) for token in head[-3:])
@@ -140,7 +144,9 @@ def _scaled(tokens: list[Token], is_set_apart: bool) -> Measure | None:
     currency = currency_among(tail[:5]) or currency_among(head[-5:])
     unit = currency or _unit_after(tail)
     is_led = bool(LEADS_TO_SCALE.intersection(lead[-1:]))
-    is_known = bool(currency or (UNIT_WORDS | COUNTED_WORDS).intersection(token.word for token in tail[:3]))
+    is_known = bool(
+        currency or (UNITS_AFTER_A_SCALE | COUNTED_WORDS).intersection(token.word for token in tail[:3])
+    )
     rest = [token for token in tail if token.word not in FILLERS and not token.currency]
     if len(tokens) > LONGEST_HEADING and not (is_led and (is_known or not rest)):
         return None

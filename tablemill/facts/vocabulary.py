@@ -37,6 +37,7 @@ FILLERS = LEADS_TO_SCALE | LEADS_TO_UNIT | _words(
     " rounded to nearest the and for which otherwise unless noted indicated where as information unaudited"
     " audited continued unit units note notes tabular us s current constant angaben beträge alle"
     " werte montants chiffres exprimés importes cifras expresados valores valori importi bedragen"
+    " belopp beløb omitted x"
 )  # fmt: skip
 PERCENT_WORDS = _words(
     "% percent percentage percentages pct prozent pourcentage porcentaje percentuale procent"
@@ -45,6 +46,7 @@ UNIT_WORDS = _words(
     "tonnes tons tonne tonnen toneladas barrels bbl boe litres liters gallons hectares acres kg km"
     " miles metres meters kwh mwh gwh twh mw years months days hours minutes pence cents bps"
 )
+UNITS_AFTER_A_SCALE = UNIT_WORDS | _words("t ha hl m2 m3 m² m³")
 # After a scale these are units, as in "thousand persons". Alone they only name what is counted.
 COUNTED_WORDS = _words("persons people personen personnes personas households shares units")
 # Beside a currency, and in a heading only.

@@ -64,7 +64,7 @@ def as_statement(table: SourceTable, cells: Cells) -> Statement | None:
     statement = Statement(dates[0], amounts, balances)
     if balances:
         return statement
-    counts = sum(cells[name] >= 0 for name in amounts)
+    counts = np.sum([cells[name] >= 0 for name in amounts], axis=0)
     has_amount, is_dated = counts > 0, cells[statement.date] >= 0
     days = table.array("date")[cells[statement.date][is_dated]]
     undated = (has_amount & ~is_dated).sum()

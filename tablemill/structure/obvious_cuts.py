@@ -13,7 +13,7 @@ from tablemill.structure.layout import Layout
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, is_year
 
 _MARKED = HEADING | HEADS_COLUMN
-_COLUMN_KEY = re.compile(r"(?:col(?:umn|\.)? ?)?[(\[]?(\d\d?|[a-z])[)\]]?(?: ?\(?=.{3,20})?", re.I)
+_COLUMN_KEY = re.compile(r"(?:col(?:umn|\.)? ?)?[(\[]?(\d{1,3}|[a-z])[)\]]?(?: ?\(?=.{3,20})?", re.I)
 
 
 def marked_head(layout: Layout) -> int | None:
@@ -98,11 +98,15 @@ def numbers_columns(layout: Layout, row: int) -> bool:
         return False
     keys = [found[1].lower() if (found := _COLUMN_KEY.fullmatch(texts[cell])) else "" for cell in cells]
     lettered = len(list(takewhile(str.isalpha, keys)))  # the stub may have letters, and the data numbers
-    numbers = [str(number) for number in range(1, len(keys) - lettered + 1)]
+    # A table that goes on from another page goes on with its numbers, in brackets.
+    start = (
+        int(keys[lettered]) if texts[cells[-1]][-1] == ")" and "".join(keys[lettered:][:1]).isdecimal() else 1
+    )
+    numbers = [str(number) for number in range(start, start + len(keys) - lettered)]
     if keys != [*ascii_lowercase[:lettered], *numbers]:
         return False
     if not texts[cells[-1]].isalnum():
-        return True
+        return start == 1 or layout.slots[row][0] < 0
     # Bare numbers or letters may be values, unless they stand over a column of names.
     below = layout.cells_in(row + 1)
     has_names = any(layout.spellings[cell].kind == WORDS and len(texts[cell]) > 1 for cell in below)

@@ -36,6 +36,7 @@ def row_paths(layout: Layout, lines: list[Line], model: LabelModel | None) -> li
         return [(label,) for label in labels]
     nodes = _nodes(layout, lines)
     _find_parents([row[0] for row in nodes if row], layout, model, taught)
+    _adopt_unnumbered(nodes)
     stack: list[Node] = []
     paths = []
     for row in nodes:
@@ -137,6 +138,16 @@ def _adopt_repeats(leads: list[Node]) -> None:
         for parent, children in groups.items():
             for node in children:
                 node.parent = node.parent or parent
+
+
+def _adopt_unnumbered(nodes: list[list[Node]]) -> None:
+    """A numbered item without values is the parent of the rows below it that have no number."""
+    item = None
+    for row in nodes:
+        if len(row) > 1:
+            item = None if row[0].line.has_values else row[-1]
+        elif row and item and row[0].cell != item.cell and not row[0].line.is_banner:
+            row[0].parent = row[0].parent or item
 
 
 def _ignore_stray_blanks(leads: list[Node]) -> None:

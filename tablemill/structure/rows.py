@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import and_, attrgetter
+from operator import attrgetter
 
-import numpy as np
-
-from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.cuts import Cuts
 from tablemill.structure.depth import Line
+from tablemill.structure.later_heads import later_heads
 from tablemill.structure.layout import Layout
-from tablemill.values.spelling import FILLER, NUMBER, WORDS, is_year
+from tablemill.values.spelling import DATE, NUMBER, WORDS, is_year
 from tablemill.values.total_words import says_total
 
 MOST_CLOSING_ROWS = 10  # subtotal, discount, delivery, taxes, total, payments and amount due
 PAGE_TOP_ROWS = 3  # a page's number, and perhaps the report's title again
 
 _PAGE_NUMBER = re.compile(r"(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|von|de|di|sur|/) ?\d+)?", re.I)
-_MARKED = HEADING | HEADS_COLUMN | BOLD
 
 
 @dataclass(slots=True)
@@ -35,7 +31,7 @@ class Rows:
 def sort_rows(layout: Layout, cuts: Cuts) -> Rows:
     rows = Rows(cuts.stub, list(range(layout.top, cuts.body)))
     if rows.head:
-        rows.later_heads = _repeated_heads(layout, rows.head, cuts) | _new_heads(layout, rows.head, cuts)
+        rows.later_heads = later_heads(layout, rows.head, cuts)
     rows.page_numbers = _page_numbers(layout, rows.later_heads, cuts.body)
     apart = rows.later_heads | rows.page_numbers
     rows.lines = [
@@ -76,11 +72,11 @@ def _label_totals_by_their_words(layout: Layout, rows: Rows) -> None:
             line.labels, line.is_closing = [label], True
 
 
-def _page_numbers(layout: Layout, later_heads: set[int], body: int) -> set[int]:
+def _page_numbers(layout: Layout, heads: set[int], body: int) -> set[int]:
     """A lone "Page 1 of 2" just above a later head."""
     return {
         row
-        for head in later_heads
+        for head in heads
         for row in range(max(head - PAGE_TOP_ROWS, body), head)
         if (cell := layout.only_cell(row)) is not None and _PAGE_NUMBER.fullmatch(layout.grid.texts[cell])
     }
@@ -117,7 +113,11 @@ def line_of(layout: Layout, row: int, stub: int) -> Line:
     if not labels and len(values) == 1:
         (cell,) = values
         is_wide = 2 * slots.count(cell) > max(len(slots) - stub, 2)
-        if layout.spellings[cell].kind == WORDS and (is_wide or _heads_figures(layout, row, stub)):
+        is_time = layout.spellings[cell].kind == DATE or is_year(layout.grid.texts[cell])
+        is_words = layout.spellings[cell].kind == WORDS
+        if (is_wide and is_time and stub > 0) or (
+            is_words and (is_wide or _heads_figures(layout, row, stub))
+        ):
             return Line(row, [cell], has_values=False, is_banner=True)
     return Line(row, labels, has_values=True)
 
@@ -127,57 +127,3 @@ def _heads_figures(layout: Layout, row: int, stub: int) -> bool:
     below = layout.slots[min(row + 1, layout.bottom - 1)][stub : stub + 2]
     are_figures = [cell >= 0 and layout.spellings[cell].kind == NUMBER for cell in below]
     return stub > 0 and layout.slots[row][stub] >= 0 and are_figures == [True, True]
-
-
-def _repeated_heads(layout: Layout, head: list[int], cuts: Cuts) -> set[int]:
-    """Rows in the head's own words. Figures may equal a head's by chance, so they need its corner too."""
-    texts, stub = layout.grid.texts, cuts.stub
-    wordings = {wording(layout, row, stub) for row in head}
-    whole_wordings = {wording(layout, row, 0) for row in head}
-    lasts = [max(layout.slots[row]) for row in head if len(layout.cells_in(row)) > 1]
-    endings, kinds = {texts[cell] for cell in lasts}, {layout.spellings[cell].kind for cell in lasts}
-    row_ends = layout.grid.rows.searchsorted(np.arange(cuts.body, layout.bottom, dtype=np.int32), "right")
-    return {
-        row
-        for row, last in enumerate((row_ends - 1).data, cuts.body)
-        if layout.spellings[last].kind in kinds  # quicker to ask than its text
-        and texts[last] in endings
-        and wording(layout, row, stub) in wordings
-        and (wording(layout, row, 0) in whole_wordings or _reads_as_headings(layout, row, stub))
-    }
-
-
-def _new_heads(layout: Layout, head: list[int], cuts: Cuts) -> set[int]:
-    """Rows of words above figures, marked as the head is and as few rows of the body are."""
-    styles, stub = layout.grid.styles, cuts.stub
-    marking = reduce(and_, [styles.item(cell) for cell in layout.cells_in(head[-1], stub)], _MARKED)
-    if not marking:
-        return set()
-    marked_alike = (styles & marking == marking) & (layout.grid.columns >= stub)
-    counts = np.bincount(layout.grid.rows[marked_alike])[cuts.body : layout.bottom - 1].tolist()
-    marked = [row for row, count in enumerate(counts, cuts.body) if 2 * count > max(layout.width - stub, 2)]
-    if 3 * len(marked) > layout.bottom - cuts.body:
-        return set()
-    return {
-        row for row in marked if _reads_as_headings(layout, row, stub) and _has_figures(layout, row + 1, stub)
-    }
-
-
-def wording(layout: Layout, row: int, start: int) -> tuple[str, ...]:
-    return tuple([layout.grid.texts[cell] for cell in layout.cells_in(row, start)])
-
-
-def _reads_as_headings(layout: Layout, row: int, stub: int) -> bool:
-    texts = layout.grid.texts
-    kinds = [
-        WORDS if is_year(texts[cell]) else layout.spellings[cell].kind for cell in layout.cells_in(row, stub)
-    ]
-    return (
-        NUMBER not in kinds
-        and 2 * kinds.count(FILLER) < len(kinds)
-        and not says_total(wording(layout, row, 0)[0])
-    )
-
-
-def _has_figures(layout: Layout, row: int, stub: int) -> bool:
-    return any(layout.spellings[cell].kind != WORDS for cell in layout.cells_in(row, stub))

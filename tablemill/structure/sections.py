@@ -10,6 +10,7 @@ from tablemill.core.grid import CENTRED
 from tablemill.labels import LabelModel
 from tablemill.structure.depth import Node, deeper
 from tablemill.structure.layout import Layout
+from tablemill.values.spelling import WORDS
 
 MOST_BLANKS_OF_A_DENSE_TABLE = 0.1  # as a share of its slots
 SHORTEST_CAPITALS = 6  # letters; a shorter word in capitals is an abbreviation
@@ -49,6 +50,10 @@ def find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
         known = model.index.axis_of(node.text)
         if node.line.is_banner or node.cell in set_apart or known == "section":
             node.line.is_section = True
+        elif layout.spellings[node.cell].kind == layout.spellings[after.cell].kind != WORDS and (
+            len(node.text) == len(after.text)
+        ):
+            continue  # a step of a scale, or a year, that has no values
         elif known == "row" and node is not leads[0] and model.index.axis_of(after.text) == "row":
             continue  # only amid known rows: one table's row heads a section in another
         elif not deeper(node, after):

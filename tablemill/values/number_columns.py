@@ -12,13 +12,15 @@ from operator import call
 from tablemill.core.table import Form
 from tablemill.text.locales import CODES_WITH_THREE_DECIMALS, SCALES
 from tablemill.values import numbers
-from tablemill.values.columns import Column
+from tablemill.values.columns import Column, Texts
 from tablemill.values.conventions import CONFLICT, Customs, Votes
 from tablemill.values.currencies import DECIMAL_MARKS, currency_in
 from tablemill.values.numbers import NumberSpelling
 from tablemill.values.spelling import CODE, FIGURES, Spelling, is_year
 
 Reader = Callable[[str], float]
+
+CELLS_THAT_MAY_STATE_UNITS = 20
 
 _NAMES_A_CODE = re.compile(
     r"\b(?:(?:post|zip|bar|sort)?code|id|zip|(?:tele)?phone|tel|fax|isbn|ean|sku|ref|reference|plz|blz|bsb"
@@ -31,6 +33,11 @@ _NAMES_AN_AMOUNT = re.compile(
     rf"{_NAMES_A_BALANCE.pattern}|amount|betrag|umsatz|montant|import[eo]|valor", re.I
 )
 _NAMES_A_RATE = re.compile(r"/|\b(?:per|pro|par|por|je|rate|kurs|taux|index)\b|000", re.I)
+_CONTINENTAL_UNIT_LINE = re.compile(
+    r"\b(?:mio|mrd|tsd|tausend|milliers|miles|millones|migliaia|milioni|milhares|milhões|duizenden|x)\.?"
+    r" (?:d[ei'] ?)?(?:€|eur)|\bT(?:€|EUR)|(?:€|euro) ?/ ?(?:000|m)\b|x 1\.000",
+    re.I,
+)
 _JAPANESE = re.compile(r"[ぁ-ヿ円期]|年度")
 
 
@@ -97,8 +104,11 @@ def _open_mark(column: Column, marks: Votes, customs: Customs) -> str:
     written = {each: each.number for each in column.counts if each.number and each.number.mark is None}
     currencies = {each.currency for each in written.values() if not each.power} - {None}
     currency = next(iter(currencies)) if len(currencies) == 1 else _currency_of_heading(column.heading)
-    said = proved or customs.document.mark or DECIMAL_MARKS.get(currency or "") or customs.user.mark
     separators = {each.separators for each in written.values()}
+    said = proved or customs.document.mark or DECIMAL_MARKS.get(currency or "")
+    if not said and separators == {"."} and _has_continental_unit_line(column.table):
+        return ","
+    said = said or customs.user.mark
     if len(separators) != 1 or not _looks_whole(column, currency, texts := column.texts_of(set(written))):
         return said or "."
     implied = "," if separators == {"."} else "."
@@ -108,6 +118,12 @@ def _open_mark(column: Column, marks: Votes, customs: Customs) -> str:
     if all(re.search(r"0\D*$", text) for text in texts):
         return CONFLICT if proved else implied
     return proved or CONFLICT
+
+
+def _has_continental_unit_line(table: Texts) -> bool:
+    """Who writes "in Mio. €" or "miles de euros" writes decimal commas too."""
+    lines = " ".join([table.title, *table.grid.context[-2:], *table.grid.texts[:CELLS_THAT_MAY_STATE_UNITS]])
+    return bool(_CONTINENTAL_UNIT_LINE.search(lines))
 
 
 def _looks_whole(column: Column, currency: str | None, open_texts: list[str]) -> bool:

@@ -147,7 +147,8 @@ def _with_units(plain: NumberSpelling, before: str | None, after: str) -> Number
         word = scaled["word"].casefold()
         if power := SCALES.get(word) or (SCALE_LETTERS.get(word) if currency or word == "mn" else None):
             return replace(plain, unit=unit, currency=currency, measure=scaled["measure"], power=power)
-    if _MEASURE.fullmatch(after):
+    # Pence and multiples, where decimals show that they are not "1080p" or "4x".
+    if _MEASURE.fullmatch(after) or (after in ("p", "x", "×") and plain.mark):
         return replace(plain, unit=unit, currency=currency, measure=after)
     return None
 

@@ -105,7 +105,7 @@ def _signs(count: int) -> Floats:
 def last_digit(numbers: Floats) -> Floats:
     """For each column, the worth of its last printed digit: 1, 0.1, 0.01 and so on."""
     sample = numbers[:MOST_ROWS_ALL_TRIED] * _POWERS[:, None, None]
-    is_whole = ~(abs(sample - np.rint(sample)) > 1e-4).any(axis=1)
+    is_whole = np.asarray(~(abs(sample - np.rint(sample)) > 1e-4).any(axis=1))
     is_whole[-1] = True
     return 1 / _POWERS[is_whole.argmax(axis=0)]
 

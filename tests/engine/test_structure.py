@@ -320,3 +320,21 @@ def test_the_same_labels_in_another_order_are_another_row():
         b"Oslo,Rome,759,699,538\nOslo,Oslo,147,522,191\n"
     )
     assert next(cell.row_labels for cell in table.cells() if cell.text == "604") == ("Rome", "Oslo")
+
+
+def test_columns_may_be_numbered_on_from_another_page(data_of):
+    cells = data_of(
+        "#Ferry | #Cars | #Vans | #Men\n | (99) | (100) | (101)\nHeron | 41 | 29 | 7\nTern | 38 | 24 | 6"
+    )
+    assert len(cells) == 6
+
+
+def test_a_repeated_head_takes_the_new_date_above_it(data_of):
+    block = " | {{1x2}}31 May {}\n | Cars | Vans\nHeron | {} | 29\nTern | 38 | 24\n"
+    cells = data_of(block.format(2024, 41) + block.format(2025, 47))
+    assert cells["47"].column_labels == ("31 May 2025", "Cars")
+
+
+def test_a_step_of_a_scale_that_has_no_values_is_no_section(data_of):
+    cells = data_of("#Rate | #For | #Against\n4.75 | |\n4.50 | 4 | 1\n4.25 | |\n4.00 | 9 | 2\n3.75 | 7 | 3")
+    assert row_paths(cells) == ["4.50", "4.00", "3.75"]

@@ -17,6 +17,10 @@ BODY = "North | 412 | 377\nSouth | 95 | 88\nEast | 61 | 70"
         ("2024年3月", "2024-03"),
         ("52 weeks ended 1 March 2025", "2024-03-03/2025-03-01"), ("Sales 2019-2023", "2019/2023"),
         ("1 April 2024 to 31 March 2025", "2024-04-01/2025-03-31"),
+        ("1H24", "2024-01/2024-06"), ("4T23", "2023-10/2023-12"), ("9M 2024", "2024-01/2024-09"),
+        ("Primo semestre 2023", "2023-01/2023-06"), ("III квартал 2023", "2023-07/2023-09"),
+        ("01.01.-30.06.2024", "2024-01-01/2024-06-30"), ("2024年1—6月", "2024-01/2024-06"),
+        ("2024年半年度", "2024-01/2024-06"), ("2024年3月期", "2023-04/2024-03"), ("Change from 2022", None),
         ("Index (2015=100)", None), ("Due 2031", None), ("2023 and 2022", None), ("March", None),
     ],
 )  # fmt: skip
@@ -65,3 +69,77 @@ def test_dates_without_a_year_take_it_from_the_stated_period(document, days):
     (table,) = document(f"Statement for 15 December 2024 to 14 January 2025\n{rows}")
     assert [cell.date for cell in table.cells() if cell.date] == [date(2024, 12, 28), date(2025, 1, 3)]
     assert not any(cell.date for cell in document(rows)[0].cells())
+
+
+def periods(cells, *texts):
+    return [cells[text].period for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("title", "label", "period"),
+    [
+        ("For the year ended 31 March 2025", "2024", "2023-04-01/2024-03-31"),
+        ("vom 1. Januar bis 30. Juni 2025", "2024", "2024-01-01/2024-06-30"),
+        ("For the 52 weeks ended 1 March 2025", "2024", "2024"),
+        ("As at 30 June 2025", "2024", "2024"),
+        ("Sales in 2025", "Prior year", "2024"),
+        ("Sales in 2025", "Prior period", None),
+    ],
+)
+def test_a_comparative_column_is_not_of_the_titles_period(facts, title, label, period):
+    assert facts(f"{title}\nArea | 2025 | {label}\n{BODY}")["377"].period == period
+
+
+def test_a_share_or_an_error_is_of_the_column_before_it(facts):
+    cells = facts(
+        "Area | 2024 | % of sales | 2023 | s.e. | Change\nA | 41 | 5 | 37 | 2 | 4\nB | 9 | 1 | 8 | 3 | 7"
+    )
+    assert periods(cells, "5", "2", "4") == ["2024", "2023", None]
+
+
+def test_balances_are_known_by_their_recurring_wording(facts):
+    cells = facts("""
+        Item | Ships | Ports
+        Goodwill, 31 May 2023 | 412 | 377
+        Additions | 95 | 88
+        Goodwill, 31 May 2024 | 507 | 465
+        Of which pledged | 61 | 70
+    """)
+    assert periods(cells, "412", "95", "61") == ["2023-05-31", "2023-06-01/2024-05-31", "2024-05-31"]
+    cells = facts(
+        "Item | 31 May 2023 | Additions | 31 May 2024\nShips | 412 | 95 | 507\nPorts | 377 | 88 | 465"
+    )
+    assert periods(cells, "95") == ["2023-06-01/2024-05-31"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("2023 results | |", "2024 results | |"), ("31 December 2023 | |", "31 December 2024 | |")],
+)
+def test_sections_give_their_rows_a_year(facts, first, second):
+    rows = "Sales | {} | 31\nCosts | {} | 17"
+    cells = facts(f"Item | Ships | Ports\n{first}\n{rows.format(412, 95)}\n{second}\n{rows.format(377, 88)}")
+    assert [period.rpartition("/")[2][:4] for period in periods(cells, "95", "88")] == ["2023", "2024"]
+
+
+def test_a_year_in_a_row_yields_to_that_of_its_column(facts):
+    cells = facts("Item | 2024 | 2023\nShares at 31 May 2024 and 2023 | 412 | 377\nRaised in 2019 | 95 | 88")
+    assert periods(cells, "377", "88") == ["2023", "2023"]
+
+
+def test_a_schedule_of_debts_is_of_the_day_on_which_it_was_drawn_up(facts):
+    rows = "Year | Loans | Leases\n2026 | 412 | 377\n2027 | 95 | 88\n2028 | 61 | 70"
+    assert periods(facts(f"Future payments at 30 June 2025 were:\n{rows}"), "95") == ["2025-06-30"]
+    assert periods(facts(f"Forecast at 30 June 2025:\n{rows}"), "95") == ["2027"]
+
+
+def test_an_unmarked_row_of_years_heads_the_rows_below(facts):
+    cells = facts(
+        "£m | 2024 | 2023\nSales | 412 | 377\nCosts | 95 | 88\n | 2022 | 2021\nSales | 61 | 70\nCosts | 7 | 9"
+    )
+    assert periods(cells, "88", "70") == ["2023", "2021"] and "2021" not in cells
+
+
+def test_a_balance_at_new_year_is_that_which_closed_the_year_before(facts):
+    rows = "Assets 1 January | 412 | 377\nReturn | 95 | 35\nAssets 31 December | 507 | 412"
+    assert periods(facts(f"Item | 2024 | 2023\n{rows}"), "377", "35", "507") == ["2022", "2023", "2024"]

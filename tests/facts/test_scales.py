@@ -20,6 +20,7 @@ def measured(cells, *texts):
         ("en milliers d'euros", 412e3, "EUR"), ("in Mio. €", 412e6, "EUR"), ("TEUR", 412e3, "EUR"),
         ("in 1 000 Euro", 412e3, "EUR"), ("miles de millones de euros", 412e9, "EUR"),
         ("R$ mil", 412e3, "BRL"),
+        ("(x € 1.000)", 412e3, "EUR"), ("Euro/000", 412e3, "EUR"), ("1 000 ha", 412e3, "ha"),
         ("млн руб.", 412e6, "RUB"), ("w tys. zł", 412e3, "PLN"), ("单位：万元", 412e4, "CNY"),
         ("（単位：百万円）", 412e6, "JPY"), ("₹ in crore", 412e7, "INR"), ("(Rs. in lakhs)", 412e5, "Rs"),
         ("(thousand tonnes)", 412e3, "tonnes"), ("('000)", 412e3, None), ("USD (billions)", 412e9, "USD"),
@@ -109,6 +110,55 @@ def test_an_estimate_is_the_value(facts):
         (20.3, None),
         (71.5, "kg"),
     )
+
+
+def test_what_stands_among_scaled_amounts_and_is_none_of_them(facts):
+    cells = facts("""
+        £m | Note | This year | Last year
+        Sales | 3 | 8,412 | 7,377
+        $1,000, 3.5% bonds | 14 | 990 | 985
+        Tax | | 655 | 540
+        Interest covered | | 4.2 | 3.9
+        Operating margin | | 31 | 29
+        Mitarbeiter (Anzahl) | | 9,120 | 8,950
+        Diluted | | 1.57 | 1.40
+    """)
+    values = [cells[text].value for text in ("3", "990", "4.2", "31", "9,120", "1.57")]
+    assert values == [None, 990e6, None, None, 9120, 1.57]
+
+
+def test_an_error_has_the_unit_of_the_figure_before_it(facts):
+    cells = facts("""
+        (Numbers in thousands)
+        Area | Number | Margin of error | Percent | Margin of error
+        North | 4,120 | 31 | 42.1 | 0.3
+        South | 5,660 | 35 | 57.9 | 0.4
+    """)
+    assert measured(cells, "31", "0.3") == [(31e3, None), (0.3, "%")]
+
+
+def test_an_amount_among_other_amounts_is_no_scale(facts):
+    assert facts(f"Area | $500 | $1,000\n{BODY}")["377"].value == 377
+
+
+def test_a_sentence_that_introduces_several_tables_scales_them_all(document):
+    table = f"Area | Ours | Theirs\n{BODY}"
+    tables = document(
+        f"The following tables show what each of us sold (in millions):\n{table}",
+        table,
+        f"Our staff in each of those areas was as follows:\n{table}",
+    )
+    assert [next(cell.value for cell in each.cells() if cell.text == "412") for each in tables] == [
+        412e6,
+        412e6,
+        None,
+    ]
+
+
+def test_a_continental_unit_line_shows_that_points_group_thousands(facts):
+    rows = "Nord | 48.211 | 44.975\nSüd | 12.403 | 11.981"
+    assert facts(f"in Tsd. € | Ist | Plan\n{rows}")["48.211"].value == 48211e3
+    assert facts(f"€ million | Ist | Plan\n{rows}")["48.211"].value == 48.211e6
 
 
 PIECES = "in millions of £ $ 000 ' ( ) , except per share 2024 25 / - Q3 June 31 ended months FY 万 %".split()

@@ -14,9 +14,11 @@ from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.elements import HEADINGS, TableElement
 from tablemill.readers.html.neighbours import Neighbours
 from tablemill.readers.html.text import fold, read_content
+from tablemill.text.sentences import (
+    leading_sentence,
+)
 
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
-MAX_SENTENCE_LENGTH = 600  # of a longer one, the end is kept
 LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"
 MAX_NOTES = 50
 
@@ -37,11 +39,13 @@ _NOTE_CLASS = re.compile(r"foot-?note|table-?(?:note|foot|source)|legend", re.I)
 _SUBTITLE = re.compile(
     r"[(\[]|(?i:for the|as (?:of|at)|(?:[\w-]+ ){0,4}ended|(?:\S+ )?[ie]n (?:thous|mill|bill)\w+|unaudited)\b"
 )
-_SENTENCE_END = re.compile(
-    r" (?<=[\w)%”\"]{2}[.!?] )(?<!(?:Inc|Ltd|Mio|Mrd|Tsd| No)\. )(?=[A-ZÀ-Þ])|(?<=。)(?=.)"
-)
-_INTRODUCES = re.compile(r"[:：]$|\b(?:tables?|tableau|tabelle|tabla|following|follows|below)\b", re.I)
 _INTRODUCES_TABLE = re.compile(r"[:：]$|\b(?:following table|tables? below)", re.I)
+_INTRODUCES_SEVERAL = re.compile(
+    r"\b(?:following tables|tables below)\b", re.I
+)  # each under a heading of its own
+_PAGE_FOOT = re.compile(
+    r".{0,60} \| \d{1,3}|\d{1,3} \| .{0,60}|\d{1,3}|table of contents", re.I
+)  # of a printed page
 
 
 class Line(NamedTuple):
@@ -95,18 +99,18 @@ class ContextReader:
         titles, lines = list[str](), list[str]()
         has_heading = has_sentence = False
         for text, style in map(self._read, blocks):
-            if not text:
+            if not text or _PAGE_FOOT.fullmatch(text):
                 continue
             if _NOTE_START.match(text) and not _is_introduction(text) and not _NUMBERED_NOTE.match(text):
                 break
             is_sentence = len(text) > MAX_TITLE_LENGTH or (text[-1] in ".:。：" and text.count(" ") > 4)
             is_numbered = len(text) <= MAX_TITLE_LENGTH and _NUMBERED_TITLE.match(text)
             is_heading = bool(is_numbered or (style & (BOLD | CENTRED) and not is_sentence))
-            if not is_heading and has_heading:
+            if not is_heading and has_heading and not (text[-1] == ":" and _INTRODUCES_SEVERAL.search(text)):
                 break
             if not is_heading and has_sentence:
                 continue
-            lines.append(_leading_sentence(text) if is_sentence and not is_heading else text)
+            lines.append(leading_sentence(text) if is_sentence and not is_heading else text)
             if is_sentence and not is_heading:
                 has_sentence = True
             elif not _SUBTITLE.match(text):
@@ -152,12 +156,6 @@ def _is_links(node: LexborNode, text: str) -> bool:
 
 def _is_introduction(text: str) -> bool:
     return bool(_INTRODUCES_TABLE.search(text)) and text.count(" ") > 4
-
-
-def _leading_sentence(paragraph: str) -> str:
-    """The last sentence that speaks of what follows, or else the last of all."""
-    sentences = _SENTENCE_END.split(paragraph[-MAX_NOTE_LENGTH:])
-    return next(filter(_INTRODUCES.search, reversed(sentences)), sentences[-1])[-MAX_SENTENCE_LENGTH:]
 
 
 def _is_note(node: LexborNode, marks: list[str]) -> bool:

@@ -16,6 +16,7 @@ from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.text.cell_text import finished, joined
 from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pages.text.phrases import Phrases
+from tablemill.text.sentences import leading_sentence
 
 # In ems.
 CAPTION_REACH = 4.0  # from the table
@@ -29,7 +30,6 @@ MAX_NOTE_LINES = 20
 MAX_CONTEXT_LINES = 16
 MAX_HEADING_WORDS = 16
 
-_SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!])\s+(?=[A-Z])")
 _DATED = re.compile(r"\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d\d")
 _LEADS_IN = re.compile(r"[:：]$|^[(（].*[)）]$")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
@@ -237,7 +237,7 @@ def _context(lines: list[Line], wants_lead: bool) -> tuple[str, ...]:
             found.append(text)
         else:
             if adjoining and wants_lead and (index == 0 or (index == 1 and _LEADS_IN.search(text))):
-                found.append(_SENTENCE_BREAK.split(text)[-1])
+                found.append(leading_sentence(text))
             adjoining = False
     return tuple(filter(None, reversed(found)))
 
