@@ -41,18 +41,22 @@ def build_all(
     return [_tables(*parts, model) for parts in zip(readings, layouts, structures, strict=True)]
 
 
-def correct_table(table: Table, model: LabelModel, correction: Correction) -> Table:
-    """The table again, with the roles that a person gave its rows and columns."""
-    grid = table.grid
+def correct_table(
+    table: Table, model: LabelModel, correction: Correction, reading: Reading | None = None
+) -> Table:
+    """The table again, with the roles that a person gave its rows and columns.
+
+    `reading` has the document's other tables, which help to settle its numbers, dates and scale.
+    """
+    grid, reading = table.grid, reading or Reading("")
     if len(correction.row_roles) != grid.row_count or not 0 <= correction.stub <= grid.column_count:
         raise TablemillError(
             f"the correction does not fit a table of {grid.row_count} by {grid.column_count}"
         )
     layout = Layout(grid, spellings(grid.texts), slot_rows(grid), set(), 0, grid.row_count)
-    corrected = _table(layout, corrected_structure(layout, correction), table.values)
-    name_table(corrected, model.index)
-    add_facts([corrected], Customs.of(Reading("")))
-    return corrected
+    others = [lay_out(other) for other in reading.grids if len(other)]
+    structures = [corrected_structure(layout, correction), *find_structures(others, model, shipped_cutters())]
+    return _tables(reading, [layout, *others], structures, model)[0]
 
 
 def _tables(

@@ -47,8 +47,9 @@ def command(port: int, examples: Path, model: Path | None, max_upload: int, no_o
     try:
         from waitress.server import create_server
 
-        from tablemill.server.app import State, create_app
+        from tablemill.server.app import create_app
         from tablemill.server.examples import Examples
+        from tablemill.server.state import State
     except ModuleNotFoundError as error:
         raise click.ClickException(
             f"serve needs {error.name}: install tablemill with its extra, as pip install '.[serve]'"

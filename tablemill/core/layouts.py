@@ -99,12 +99,19 @@ class Template:
         )
 
 
-class Retyped(NamedTuple):
-    """A cell's text as a person typed it. Where there are no pages, x and y are its column and row."""
+class Place(NamedTuple):
+    """The middle of a cell as its page shows it. Where there are no pages: 0, its column and its row."""
 
     page: int
     x: float
     y: float
+
+
+class Retyped(NamedTuple):
+    """A text that a person typed, in the row of one cell and the column of another or the same."""
+
+    row: Place
+    column: Place
     was: str  # should other cuts put another text there, that is left alone
     text: str
 
@@ -126,12 +133,16 @@ class Corrections:
         return cls(
             tuple(map(Ruling.from_json, stored.get("rulings", ()))),
             tuple(
-                Retyped(int(page), float(x), float(y), str(was), str(text))
-                for page, x, y, was, text in stored.get("retyped", ())
+                Retyped(_place(*row), _place(*column), str(was), str(text))
+                for row, column, was, text in stored.get("retyped", ())
             ),
             tuple(map(Template.from_json, stored.get("templates", ()))),
             bool(stored.get("dropped")),
         )
+
+
+def _place(page: int, x: float, y: float) -> Place:
+    return Place(int(page), float(x), float(y))
 
 
 def _rising(stored: list[float]) -> tuple[float, ...]:

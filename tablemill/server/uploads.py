@@ -3,64 +3,75 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from werkzeug.exceptions import NotFound, RequestEntityTooLarge
 
-from tablemill.extraction import Extraction, Found
-from tablemill.labels import LabelModel
-from tablemill.server.edits import Edits
+from tablemill.core.errors import TablemillError
+from tablemill.extraction import Extraction
+from tablemill.server.desk import Desk
 
 MOST_BYTES = 2**30  # of documents and their cells, over all uploads
 CELL_BYTES = 200
 MOST_DOCUMENTS = 500  # in one upload, counting those inside archives
 MOST_UPLOADS = 100
+MOST_STEPS = 100  # that can be undone
+
+
+def within_limits(extractions: Iterable[Extraction]) -> Iterator[Extraction]:
+    """Stops as soon as an archive unpacks to more than can be held."""
+    size = 0
+    for count, extraction in enumerate(extractions, 1):
+        size += _size(extraction)
+        if size > MOST_BYTES or count > MOST_DOCUMENTS:
+            raise RequestEntityTooLarge(
+                f"the upload holds over {MOST_DOCUMENTS} documents or {MOST_BYTES // 2**20:,} MiB of "
+                "content and cells: give it to `tablemill run`"
+            )
+        yield extraction
+
+
+def _size(extraction: Extraction) -> int:
+    cells = sum(len(found.table.grid) for found in extraction.tables)
+    return len(extraction.source.data) + CELL_BYTES * cells + extraction.exported_characters
 
 
 @dataclass(slots=True)
 class Upload:
-    extractions: list[Extraction]
-    model: LabelModel
-    size: int
-    edits: dict[tuple[int, int], Edits] = field(default_factory=dict)  # by document and table
+    desks: list[Desk]
+    size: int = field(init=False)
+    # Each step is a document's place, and what it was before or after.
+    done: deque[tuple[int, Desk]] = field(default_factory=lambda: deque(maxlen=MOST_STEPS))
+    undone: deque[tuple[int, Desk]] = field(default_factory=deque)
 
-    @classmethod
-    def gather(cls, extractions: Iterable[Extraction], model: LabelModel) -> Upload:
-        """Stops as soon as an archive unpacks to more than can be held."""
-        upload = cls([], model, 0)
-        for extraction in extractions:
-            upload.extractions.append(extraction)
-            cells = sum(len(found.table.grid) for found in extraction.tables)
-            upload.size += len(extraction.source.data) + CELL_BYTES * cells + extraction.exported_characters
-            if upload.size > MOST_BYTES or len(upload.extractions) > MOST_DOCUMENTS:
-                raise RequestEntityTooLarge(
-                    f"the upload holds over {MOST_DOCUMENTS} documents or {MOST_BYTES // 2**20:,} MiB of "
-                    "content and cells: give it to `tablemill run`"
-                )
-        return upload
+    def __post_init__(self) -> None:
+        self.size = sum(_size(desk.as_read) for desk in self.desks)
 
-    def extraction(self, document: int) -> Extraction:
-        if document >= len(self.extractions):
+    @property
+    def extractions(self) -> list[Extraction]:
+        return [desk.extraction for desk in self.desks]
+
+    def desk(self, document: int) -> Desk:
+        if document >= len(self.desks):
             raise NotFound("the upload has no such document")
-        return self.extractions[document]
+        return self.desks[document]
 
-    def found(self, document: int, number: int) -> Found:
-        tables = self.extraction(document).tables
-        if not 1 <= number <= len(tables):
-            raise NotFound("the document has no such table")
-        return tables[number - 1]
+    def change(self, document: int, desk: Desk) -> None:
+        self.done.append((document, self.desks[document]))
+        self.undone.clear()
+        self.desks[document] = desk
 
-    def change(self, document: int, number: int, change: object) -> None:
-        edits = self.edits.get((document, number)) or Edits(self.found(document, number).table, self.model)
-        if change == {"reset": True}:
-            edits = Edits(edits.extracted, self.model)
-        else:
-            edits.apply(change)
-        self.edits[document, number] = edits
-        self.extractions[document].tables[number - 1] = self.found(document, number)._replace(
-            table=edits.table()
-        )
+    def step(self, way: str) -> int:
+        """`way` is undo or redo. Gives the place of the document that it changes."""
+        source, target = (self.done, self.undone) if way == "undo" else (self.undone, self.done)
+        if not source:
+            raise TablemillError(f"there is nothing to {way}")
+        document, desk = source.pop()
+        target.append((document, self.desks[document]))
+        self.desks[document] = desk
+        return document
 
 
 class Uploads:

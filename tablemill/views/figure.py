@@ -1,4 +1,4 @@
-"""A PDF page's image, with what the reader saw drawn over it."""
+"""A page's image, with what the reader saw drawn over it."""
 
 from __future__ import annotations
 
@@ -25,11 +25,15 @@ Rect = tuple[float, float, float, float]
 PLOT_SIZE = 20  # points, from a projection's base to its peak
 PLOT_GAP = 5  # between a plot and its region
 MARGIN = 18  # around what is drawn
+IMAGE_SCALE = 2  # pixels to a point
 SCORE_STEPS = 4  # words are shaded in so many steps of belief
 
 
 def figure_html(child: Child, extraction: Extraction, page: int) -> Markup:
-    """Drawing a page runs the same native code as reading it, so that too is done in the child."""
+    """Its tables are outlined by the page's scripts, as a person may change them.
+
+    Drawing a page runs the same native code as reading it, so that too is done in the child.
+    """
     options = extraction.options
     try:
         document = Document(extraction.name, extraction.source.data)
@@ -42,9 +46,7 @@ def figure_html(child: Child, extraction: Extraction, page: int) -> Markup:
     ]
     regions = [
         {
-            "box": region.box,
             "genuine": region.genuine,
-            "score": region.grid.confidence,
             "cuts": "".join(f"M{x:g} {y:g}L{to_x:g} {to_y:g}" for x, y, to_x, to_y in region.cuts),
             "plots": _plots(region.box, region.across, region.down),
         }
@@ -85,7 +87,7 @@ def _look(document: Document, options: ReadOptions) -> tuple[PagePicture, bytes]
 
     (picture,) = page_pictures(document.data, options)
     try:
-        return picture, page_image(document.data, picture.number, options.password)
+        return picture, page_image(document.data, picture.number, options.password, IMAGE_SCALE)
     except DocumentError:  # the other reader can read a page that PDFium cannot draw
         return picture, b""
 

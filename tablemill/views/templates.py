@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from tablemill.export.display import counted, printable
 
 ASSETS = Path(__file__).with_name("assets")
 
+_IMPORT = re.compile(r'^import (?:{[^}]*} from )?"\./([\w.-]+)";\n', re.M)
+
 
 def render(template: str, /, **values: Any) -> str:
     return _environment().get_template(template).render(values)
@@ -26,6 +29,22 @@ def asset(*names: str) -> Markup:
     return Markup("\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names))
 
 
+@cache
+def bundle(name: str) -> Markup:
+    """A module of assets/scripts/ after those that it imports, as one script, so that a page is one file."""
+    modules: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if name not in modules:
+            source = str(asset(f"scripts/{name}"))
+            for imported in _IMPORT.findall(source):
+                add(imported)
+            modules[name] = _IMPORT.sub("", source)
+
+    add(name)
+    return Markup("\n".join(modules.values()))
+
+
 def policy(script: str, served: bool) -> str:
     """Should escaping ever fail, a page still runs no script but its own, and loads nothing."""
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -34,6 +53,10 @@ def policy(script: str, served: bool) -> str:
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:; "
         f"base-uri 'none'; connect-src {own}; form-action {own}"
     )
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _shown(value: Any) -> Any:
@@ -51,6 +74,6 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(asset=asset, policy=policy, counted=counted, version=VERSION)
-    environment.filters["grouped"] = "{:,}".format
+    environment.globals.update(asset=asset, bundle=bundle, policy=policy, counted=counted, version=VERSION)
+    environment.filters.update(grouped="{:,}".format, sentence=sentence)
     return environment

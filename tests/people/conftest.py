@@ -10,8 +10,9 @@ from tablemill import LabelModel
 from tablemill.cli import main
 from tablemill.core.reading import ReadOptions
 from tablemill.engine import Engine
-from tablemill.server.app import State, create_app
+from tablemill.server.app import create_app
 from tablemill.server.examples import Examples
+from tablemill.server.state import State
 from tablemill.workers.child import Child
 
 ROOT = Path(__file__).parents[2]

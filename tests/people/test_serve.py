@@ -5,28 +5,12 @@ from pathlib import Path
 import pytest
 from lxml import html
 
+from tests.people.documents import cells, change, upload
+
 NORTH = (
     b"North,Spring count,Form 7\nSite,Pupils enrolled,Teaching staff\nHill Lane,410,31\nMill Road,288,22\n"
 )
 SOUTH = b"Site,Teaching staf,Enrolled pupils\nAsh Grove,19,264\nFen End,27,345\n"
-
-
-def upload(client, data, name="north.csv"):
-    """The address of its first table."""
-    reply = client.post("/uploads", data={"file": (io.BytesIO(data), name)})
-    assert reply.status_code == 303
-    return f"{reply.location}/0/tables/1"
-
-
-def change(client, address, *changes):
-    for one in changes:
-        reply = client.patch(address, json=one)
-        assert reply.status_code == 200, reply.text
-    return html.fromstring(reply.text)
-
-
-def cells(client, address):
-    return client.get(f"{address}?format=json&long=1").json["cells"]
 
 
 def teach(client, address, *names):
@@ -39,9 +23,10 @@ def teach(client, address, *names):
 
 
 def test_a_corrected_table_teaches_the_server_and_the_commands(client, run):
-    assert teach(client, upload(client, NORTH), "school", "pupils", "teachers").json == {
-        "saved": "marked/north.csv.json"
-    }
+    assert (
+        teach(client, upload(client, NORTH), "school", "pupils", "teachers").json["saved"]
+        == "marked/north.csv.json"
+    )
     (marked,) = json.loads(Path("marked/north.csv.json").read_text())["tables"]
     assert marked["data_cells"][0] == {
         "text": "410",
@@ -73,8 +58,10 @@ def test_corrections_reach_the_page_and_the_downloads_and_can_be_undone(client):
     assert card.xpath("//td[text()='Enrolled pupils']/@data-name") == ["pupils"]
     assert [cell["row_label_2"] for cell in cells(client, address)] == ["19", "27"]
     assert 'data-name="pupils"' in client.get(address.removesuffix("/0/tables/1")).text
-    change(client, address, {"reset": True})
-    assert cells(client, address) == before
+    after = cells(client, address)
+    for way, expected in (("undo", before), ("redo", after)):
+        statuses = [client.post(address.replace("0/tables/1", way)).status_code for _ in range(3)]
+        assert statuses == [200, 200, 400] and cells(client, address) == expected
 
 
 @pytest.mark.parametrize(
@@ -101,7 +88,7 @@ def test_saving_overwrites_only_the_same_table_of_the_same_document(client):
     address = upload(client, NORTH, "../../north.csv")
     assert "give the table a type" in client.post(f"{address}/example").json["error"]
     for name in ("place", "school"):
-        assert teach(client, address, name).json == {"saved": "marked/north-2.csv.json"}
+        assert teach(client, address, name).json["saved"] == "marked/north-2.csv.json"
     assert Path("marked/north.csv").read_text() == "someone else's"
     (marked,) = json.loads(Path("marked/north-2.csv.json").read_text())["tables"]
     assert marked["canonical_names"]["column"]["Site"] == "school"
@@ -113,22 +100,25 @@ def test_saving_overwrites_only_the_same_table_of_the_same_document(client):
     assert len(json.loads(Path("marked/report.pdf.json").read_text())["tables"]) == 2
 
 
-def test_an_example_that_contradicts_another_is_not_saved(client):
+def test_an_example_that_contradicts_another_is_saved_only_on_request(client):
     teach(client, upload(client, NORTH), "school", "pupils")
-    reply = teach(client, upload(client, NORTH + b"Fen End,345,27\n", "more.csv"), "school", "children")
+    address = upload(client, NORTH + b"Fen End,345,27\n", "more.csv")
+    reply = teach(client, address, "school", "children")
     assert "two canonical names" in reply.json["error"]
     assert not list(Path("marked").glob("more*"))
+    assert client.post(f"{address}/example?rename").status_code == 200
+    assert '"Pupils enrolled": "children"' in Path("marked/north.csv.json").read_text()
 
 
 def test_a_pdf_is_drawn_on_demand_and_read_again_with_a_hint(client):
     document = upload(client, Path("annual-report.pdf").read_bytes(), "report.pdf").removesuffix("/tables/1")
-    (figure,) = html.fromstring(client.get(document.removesuffix("/0")).text).xpath("//figure/@data-from")
+    (figure,) = html.fromstring(client.get(document.removesuffix("/0")).text).xpath("//figure/@data-waits")
     assert "data:image/png" in client.get(figure).text
     assert (
         client.get(f"{document}/pages/2").status_code == client.get(f"{document}/tables/9").status_code == 404
     )
-    again = client.post(document, data={"area": "70,316,400,466"}, follow_redirects=True).text
-    assert "Maintenance" in again and "Gull Point" not in again
+    again = client.post(document, data={"area": "70,316,400,466"}).text
+    assert again.count(">Maintenance<") == again.count("Gull Point<") == 1
 
 
 def test_the_api_answers_in_any_format_and_names_what_failed(client):

@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import json
+import re
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -18,13 +19,14 @@ def test_inspect_shows_roles_paths_scores_and_pdf_pages(run):
     assert result.exit_code == 0 and "3 tables, 1 rejected" in result.stderr
     tree = html.parse("page.html").getroot()
     (cell,) = tree.xpath("//td[text()='1,843']")
-    stored = json.loads(cell.xpath("ancestor::table/@data-paths")[0])
+    stored = json.loads(cell.xpath("ancestor::tbody/tr/@data-paths")[0])
     _, *numbers = map(int, cell.get("data-at").split())
     paths = [[stored["labels"][label][0] for label in stored["paths"][number]] for number in numbers]
     assert paths == [["Undergraduates", "All other years"], ["Full-time", "Men"]]
     assert cell.get("data-value") == "1843"
     assert tree.xpath("//td[text()='Graduates']/@class") == ["section"]
-    assert "score 0." in tree.xpath("//details[@class='rejected']//span[@class='score']")[0].text_content()
+    rejected = tree.xpath("//details[@class='rejected']")[0].text_content()
+    assert re.search(r"Rejected: \w+ \w+", rejected) and "score" not in rejected
     assert base64.b64decode(tree.xpath("//image/@href")[0].partition(",")[2]).startswith(b"\x89PNG")
     for layer in ("cuts", "plots"):
         assert len(tree.xpath(f"//g[@class='genuine']/path[@class='{layer}'][@d != '']")) == 2
@@ -37,7 +39,7 @@ def test_inspect_shows_roles_paths_scores_and_pdf_pages(run):
 def test_a_long_table_waits_in_templates_and_a_notebook_shows_its_start(read, child):
     data = "\n".join(["Site,Staff,Rooms", *(f"Site {row},{row}.5,{row % 9}" for row in range(2000))]).encode()
     tree = html.fromstring(inspection_page([read(data)], child))
-    assert len(tree.xpath("//tr")) == 2002 and len(tree.xpath("//table//tr")) < 700
+    assert len(tree.xpath("//tr")) == 2002 and len(tree.xpath("//tbody/tr")) < 700
     shown = tablemill.extract(data)[0]._repr_html_()
     assert shown.count("<tr>") == 30 and "1,971 more rows not shown" in shown
 

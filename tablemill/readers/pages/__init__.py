@@ -72,6 +72,10 @@ def read(source: Source, options: ReadOptions) -> Reading:
         )
     elif hints:
         reading.remarks += _unmet(hints)
+    elif not (reading.grids or reading.losses or any(each.cause == "no_text" for each in reading.remarks)):
+        reading.remarks.append(
+            Reason("no_tables", "none of its text stands in the rows and columns of a table")
+        )
     return reading
 
 

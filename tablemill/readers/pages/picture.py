@@ -16,6 +16,7 @@ import numpy as np
 from tablemill.core.errors import DocumentError
 from tablemill.core.grid import Grid
 from tablemill.core.reading import ReadOptions
+from tablemill.readers.pages.corrected.taught import Taught
 from tablemill.readers.pages.page import Drawable, Floats, Rect, centres
 from tablemill.readers.pages.page_reading import read_page
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
@@ -67,7 +68,8 @@ def page_pictures(data: bytes, options: ReadOptions) -> Iterator[PagePicture]:
             layout = read_page(document, page, number, hints, options)
             rules = _rects(layout.drawing.levels) + _rects(layout.drawing.uprights)
             words = _words(layout)
-            regions = [_region(part, words) for part in layout.parts]
+            untaught = Taught(() if hints else options.layouts).apply(layout, number)
+            regions = [_region(part, words) for part in untaught]
             fills = _rects(layout.drawing.fills)
             picture = PagePicture(
                 number, page.width, page.height, words, rules, fills, regions, layout.unread
