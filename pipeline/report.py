@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from markupsafe import Markup
 
+from pipeline.findings import Findings
 from pipeline.parquet import open_part
 from tablemill.core.table import Cell
-from tablemill.views.grid import Window, preview_html
+from tablemill.views.grid import HEAD_ROLES, Window, excerpt_html, preview_html
 from tablemill.views.templates import render
 from transforms.folder import OutputFolder
 
@@ -22,6 +23,9 @@ UNITS_TRIED, UNITS_SAMPLED = 20, 3
 CELLS_READ = 10_000  # from each
 SAMPLES = 6
 SAMPLE_ROWS, SAMPLE_COLUMNS = 10, 8
+CELLS_SEARCHED = 500_000  # in each of the few units that are searched for doubted tables
+DOUBTED_UNITS = 5
+HEAD_ROWS, ROWS_AROUND, DOUBTED_COLUMNS = 3, 4, 15  # of a doubted table, that are shown
 
 
 class Sample(NamedTuple):
@@ -33,12 +37,47 @@ class Sample(NamedTuple):
 
 def report_html(metrics: dict[str, Any], folder: OutputFolder, units: Iterable[str]) -> bytes:
     """`metrics` are those of metrics.json, and `units` name the run's Parquet files."""
-    of_units = (list(_samples(folder, unit)) for unit in sorted(units)[:UNITS_TRIED])
+    units = sorted(units)
+    findings = Findings.of(metrics, folder, units)
+    of_units = (list(_samples(folder, unit)) for unit in units[:UNITS_TRIED])
     candidates = [sample for held in islice(filter(None, of_units), UNITS_SAMPLED) for sample in held]
     samples = [
         candidates[place] for place in _varied([(sample.document, sample.table) for sample in candidates])
     ]
-    return render("report.html", metrics=metrics, samples=samples).encode()
+    excerpts = dict(_excerpts(folder, metrics["doubted_examples"], findings.doubted_units))
+    return render(
+        "report.html", metrics=metrics, samples=samples, findings=findings, excerpts=excerpts
+    ).encode()
+
+
+def _excerpts(
+    folder: OutputFolder, doubted: list[dict[str, Any]], units: dict[str, str]
+) -> Iterator[tuple[str, Markup]]:
+    """By table_id: the head of each doubted table, and the rows around its first doubt."""
+    for unit in list(dict.fromkeys(units.values()))[:DOUBTED_UNITS]:
+        examples = {row["table_id"]: row for row in doubted if units.get(row["doc_id"]) == unit}
+        with open_part(folder, "cells", unit) as file:
+            batches = file.iter_batches(CELLS_READ, columns=["table_id", *Cell._fields], use_threads=False)
+            cells = pa.Table.from_batches(
+                batch.filter(pc.is_in(batch["table_id"], pa.array(examples)))
+                for batch in islice(batches, CELLS_SEARCHED // CELLS_READ)
+            )
+        for table_id, example in examples.items():
+            places = [tuple(place) for place in example.get("cells", [])]
+            first = places[0][0] if places else 0
+            near = range(max(first - ROWS_AROUND, 0), first + ROWS_AROUND + 1)
+            row = pc.field("row_index")
+            wanted = (pc.field("table_id") == table_id) & ((row < HEAD_ROWS) | row.isin(near))
+            own = [Cell(**cell) for cell in cells.filter(wanted).select(Cell._fields).to_pylist()]
+            if own and own[-1].row_index >= first:
+                yield table_id, _excerpt(own, range(near.start, own[-1].row_index + 1), places)
+
+
+def _excerpt(cells: list[Cell], rows: range, doubted: list[tuple[int, ...]]) -> Markup:
+    head = max((cell.row_index + 1 for cell in takewhile(lambda c: c.role in HEAD_ROLES, cells)), default=0)
+    width = max([DOUBTED_COLUMNS, *(column + 1 for _, column in doubted[:1])])
+    width = min(width, max(cell.column_index + cell.column_span for cell in cells))
+    return excerpt_html(cells, [range(min(head, rows.start)), rows], width, doubted)
 
 
 def _samples(folder: OutputFolder, unit: str) -> Iterator[Sample]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import time
 from functools import lru_cache
+from itertools import islice
 
 from schemas.rows import DocumentRow, Rows, to_rows
 from tablemill.core import ocr
@@ -15,7 +16,7 @@ from tablemill.tables import build_all
 from tablemill.workers.child import Child
 from transforms.batch import Batch, Settings
 from transforms.detect import Detected, unpickle
-from transforms.tally import SLOWEST_KEPT, Tally
+from transforms.tally import DOUBTED_KEPT, SLOWEST_KEPT, Tally
 
 
 def extract(child: Child, batch: Batch[list[Detected]], settings: Settings) -> Batch[list[Rows]]:
@@ -57,9 +58,8 @@ def _extract_all(items: list[Detected], model: str) -> tuple[Rows, Tally]:
             tally.counts["tables/by_ocr"] += table.grid.by_ocr
             if doubts := table.doubts:
                 tally.counts["tables/doubted"] += 1
-                tally.doubted.append(
-                    _example(row) | {"table_id": f"{row.doc_id}-{position}", "doubts": doubts}
-                )
+                about = {"table_id": f"{row.doc_id}-{position}", "title": table.title[:200], "doubts": doubts}
+                tally.doubted.append(_example(row) | about | {"cells": _doubted_cells(table)})
     tally.counts["cells"] += rows.cell_count
     tally.spend("extract", time.process_time() - started)
     return rows, tally
@@ -106,3 +106,10 @@ def _count(items: list[Detected]) -> Tally:
 def _example(row: DocumentRow) -> dict[str, object]:
     names = "doc_id uri archive_offset url format size_bytes status reason table_count".split()
     return {name: getattr(row, name) for name in names} | {"seconds": round(row.seconds, 4)}
+
+
+def _doubted_cells(table: Table) -> list[list[int]]:
+    """The row and column of the first few, for the report to mark."""
+    grid = table.grid
+    cells = (cell for cell, doubt in enumerate(grid.cell_doubts) if doubt)
+    return [[int(grid.rows[cell]), int(grid.columns[cell])] for cell in islice(cells, DOUBTED_KEPT)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
@@ -93,21 +94,18 @@ class Examples:
     def save(self, desk: Desk, drafts: list[Draft], rename: bool) -> Path:
         """Replaces the marks of these tables alone. With `rename`, their names overrule older ones."""
         document, saved = self._holding(desk.as_read) or self._new_place(desk.as_read), self._tables()
-        given = {
-            name
-            for one in chain(*saved.values())
-            for held in one.canonical_names.values()
-            for name in held.values()
-        }
-        new = [marked(desk, draft, None if self.model_file else given) for draft in drafts]
-        old = saved.get(document, [])
-        kept = [one for one, owner in zip(old, owners(old, desk.drafts), strict=True) if owner not in drafts]
+        given = None if self.model_file else _names_in(chain(*saved.values()))
+        new = {draft: marked(desk, draft, given) for draft in drafts}
+        fresh, old = list(new.values()), saved.get(document, [])
+        own = [
+            new.pop(owner, None) if owner and owner in drafts else one
+            for one, owner in zip(old, owners(old, desk.drafts), strict=True)
+        ]
         tables = {
-            path: [_renamed(one, new, path, rename) for one in held]
-            for path, held in (saved | {document: kept}).items()
+            path: [one if one in fresh else _renamed(one, fresh, path, rename) for one in held]
+            for path, held in (saved | {document: [*filter(None, own), *new.values()]}).items()
         }
-        tables[document] += new
-        learn_from([], list(chain.from_iterable(tables.values())))  # so that no fault is saved
+        learn_from([], list(chain(*tables.values())))  # so that no fault is saved
         if document not in saved:
             with replacing(document) as file:
                 file.write(desk.as_read.source.data)
@@ -148,6 +146,10 @@ def _marks_of(document: Path) -> Path:
 
 def _read(document: Path) -> list[MarkedTable]:
     return parse_marks(_marks_of(document).read_bytes(), str(_marks_of(document)))
+
+
+def _names_in(tables: Iterable[MarkedTable]) -> set[str]:
+    return {name for table in tables for names in table.canonical_names.values() for name in names.values()}
 
 
 def _renamed(old: MarkedTable, new: list[MarkedTable], document: Path, may_rename: bool) -> MarkedTable:

@@ -47,7 +47,7 @@ def _line_place(grid: Grid, starts: np.ndarray, spans: np.ndarray, line: int) ->
 
 def with_texts(grid: Grid, retyped: Sequence[Retyped]) -> Grid:
     """A person's word settles any doubt of a cell."""
-    slots, texts = grid.slots(), {}
+    slots, texts = grid.slots(), dict[tuple[int, int], str]()
     for edit in retyped:
         in_row, in_column = cell_at(grid, edit.row), cell_at(grid, edit.column)
         if in_row is not None and in_column is not None:

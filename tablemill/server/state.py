@@ -1,4 +1,4 @@
-"""What the routes share. Requests come one at a time, as there is one child to parse in: nothing is locked."""
+"""What the routes share. Nothing is locked: there is one child to parse in, so requests take turns."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ FLAGS = (
     "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 )
 WRONG_TOTAL = [*Sheet.ROWS, ("Total", "951", "31,503", "4,999")]
-PATIENCE = 30_000  # milliseconds
+PATIENCE = 20_000  # milliseconds
 
 expect.set_options(timeout=PATIENCE)
 
@@ -117,14 +117,14 @@ def test_a_doubt_leads_to_its_cell_and_a_cell_to_its_place_and_back(page, read, 
 
     page.mouse.click(*at(page, 260, 299))
     expect(page.locator("td.current")).to_have_text("951")
-    for fact in ("Value951000", "Period2024", "Totalsums other cells", "Column labelsSailings"):
+    for fact in ("value951000", "period2024", "totalsums other cells", "Column labelsSailings"):
         expect(page.locator("#detail")).to_contain_text(fact)
 
 
 def test_cuts_and_tables_are_changed_with_the_mouse(page):
     drop(page, port_pdf=two_tables())
     page.locator("[name=cuts]").first.click()
-    page.wait_for_selector(".handles g")
+    page.wait_for_selector(".handles g", state="attached")
     drag(page, (100, 287), (100, 272))
     expect(page.locator("#table-0-1 tbody tr")).to_have_count(3)
     page.click("text=Add column cut")
@@ -150,12 +150,12 @@ def test_all_of_it_works_by_keyboard(page):
     drop(page, may_pdf=statement(MAY, "May"))
     page.focus("[name=cuts]")
     press(page, "Enter")
-    page.wait_for_selector(".handles g:focus")
+    page.wait_for_selector(".handles g:focus", state="attached")
     press(page, "Tab")
     start = float(page.locator(".handles :focus line").first.get_attribute("x1"))
     press(page, "c" + " ArrowRight" * round((BETWEEN_CODE_AND_PAYEE[0] - start) / 2) + " Enter")
     expect(row(page, 1)).to_have_text(["Date", "Code", "Payee", "Net", "Tax"])
-    page.wait_for_selector(".handles :focus[aria-label^='column cut 1']")
+    page.wait_for_selector(".handles :focus[aria-label^='column cut 1']", state="attached")
     press(page, "Shift+ArrowLeft Shift+ArrowLeft Enter")
     expect(row(page, 2).nth(1)).to_contain_text("2025 1041")
     press(page, "Control+z")
@@ -186,7 +186,7 @@ def test_all_of_it_works_by_keyboard(page):
 def test_reading_again_keeps_the_rest_and_says_what_is_wrong_beside_the_form(page):
     prose = Sheet()
     prose.prose(90)
-    drop(page, locked_pdf=two_tables(encrypt="tide"), budget_csv=BUDGET, prose_pdf=prose.pdf())
+    drop(page, locked_pdf=two_tables(encrypt="tide"), other_csv=BUDGET, prose_pdf=prose.pdf())
     expect(page.locator("#document-2 .reason")).to_contain_text("rows and columns")
     form = page.locator("#document-0 .again form")
 
@@ -250,7 +250,6 @@ def test_a_dropped_folder_gives_its_files(page):
 def test_a_long_wide_table_scrolls_to_its_last_row(page):
     lines = [f"Site {row}" + f",{row % 10}" * 39 for row in range(1, 5001)]
     head = ",".join(["Site", *(f"Week {week}" for week in range(39))])
-    page.context.set_default_timeout(4 * PATIENCE)
     drop(page, long_csv="\n".join([head, *lines]).encode())
     page.locator(".tm-scroll").evaluate("box => box.scrollTop = box.scrollHeight")
     expect(cell(page, "Site 5000")).to_be_attached()

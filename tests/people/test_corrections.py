@@ -174,10 +174,12 @@ def test_roles_and_names_come_back_in_a_document_without_pages(client):
     assert save(client, again) == first
 
 
-@pytest.mark.parametrize("between", ["Table 2. Schools,,\n", ""], ids=["titled", "bare"])
-def test_saving_one_table_leaves_the_example_of_its_twin(client, between):
+@pytest.mark.parametrize("more", ["", "Pool,No,Yes\n"], ids=["the same", "with a row more"])
+def test_saving_one_table_leaves_the_example_of_its_twin(client, more):
     table = "Service,Day,Evening\nLibrary,Yes,Yes\nGym,Yes,No\nCanteen,No,No\n"
-    address = upload(client, f"Table 1. Colleges,,\n{table},,\n,,\n{between}{table}".encode())
+    address = upload(
+        client, f"Table 1. Colleges,,\n{table},,\n,,\nTable 2. Schools,,\n{table}{more}".encode()
+    )
     for number, kind in ((1, "colleges"), (2, "schools"), (1, "institutes"), (2, "schools")):
         change(client, numbered(address, number), {"table_type": kind})
         saved = save(client, numbered(address, number))

@@ -2,7 +2,6 @@ import base64
 import hashlib
 import json
 import re
-from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -68,26 +67,3 @@ def test_a_browser_puts_every_cell_in_its_own_column(places, most_columns):
             placed += [(cell.text, f"{row} {column}")] * bool(cell.text)
     assert placed == [(cell.text, cell.text) for cell in cells if cell.column_index < most_columns]
     assert len(covered) == 8 * most_columns
-
-
-def test_a_run_has_a_report(run):
-    Path("cut <i>short.pdf").write_bytes(b"%PDF-1.4\n1 0 obj")
-    Path("odd.csv").write_text("Site,Staff,Rooms,<script>x</script>\nAsh,1,2,3\nElm,4,5,6\n")
-    Path("names.csv").write_text(
-        "table_type,axis,canonical,variant\n"
-        + "".join(f"sites,column,{name},{name}\n" for name in ("Site", "Staff", "Rooms"))
-    )
-    run("learn", "names.csv", "-o", "model.json")
-    inputs = ["cut <i>short.pdf", "odd.csv", "enrolment.html"]
-    assert run("run", *inputs, "--model", "model.json", "--workers", "1", "-o", "out").exit_code == 0
-    tree = html.parse("out/report.html").getroot()
-    sections = {card.findtext(".//h2"): card.text_content() for card in tree.iter("section")}
-    assert [tile.text for tile in tree.xpath("//*[@class='card tile']/b")][:2] == ["3", "2"]
-    assert (
-        "corrupt" in sections["Failures by reason"] and "cut <i>short.pdf" in sections["Failures by reason"]
-    )
-    assert "<script>x</script>" in sections["Labels of sites"]
-    assert "enrolment.html" in sections["Slowest documents"]
-    assert tree.xpath("//td[text()='1,843']/@title")[0].startswith("Row: Undergraduates › All other years\n")
-    assert tree.xpath("//td[text()='Elm']/@class") == ["row_label"]
-    assert not tree.xpath("//script")

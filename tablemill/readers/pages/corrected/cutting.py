@@ -88,7 +88,7 @@ def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
     is_cut = (crossed & ((cuts <= own[:, 1:2]) | (cuts > own[:, 3:]))).any(axis=1)
     doubts = dict.fromkeys(corners.searchsorted(slots[words[is_cut]]).tolist(), CUT_WORD)
     bands = _bands(ruling.ys, cells.ranges[:, ::2]), _bands(ruling.xs, cells.ranges[:, 1::2])
-    shaded = within(centres(taken.boxes), view.of(text.drawing.fills)).any(axis=1)
+    shaded = np.asarray(within(centres(taken.boxes), view.of(text.drawing.fills)).any(axis=1))
     grid = make_grid(taken, Cut(cells, *bands, em, 1.0, doubts), shaded * SHADED, view, ruling.page)
     grid.boxes = [Box(ruling.page, *view.back(bounds(taken.boxes)).tolist())]
     _add_surroundings(grid, text, phrases, members, view, em)
@@ -97,7 +97,7 @@ def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
 
 def as_shown(grid: Grid, text: PageText) -> Grid:
     """A grid that was cut on the straightened page, with its boxes put back and the doubts of OCR."""
-    unsure = within(text.unsure, np.array(grid.cell_boxes, float).reshape(-1, 4)).any(axis=0).tolist()
+    unsure = within(text.unsure, np.array(grid.cell_boxes, float).reshape(-1, 4)).sum(axis=0).tolist()
     return replace(
         grid,
         cell_doubts=[UNSURE if flag else own for flag, own in zip(unsure, grid.cell_doubts, strict=True)],
@@ -135,7 +135,7 @@ def _add_surroundings(
 ) -> None:
     found = np.array([other.boxes[0][1:] for other in text.found]).reshape(-1, 4)
     holds = within(text.shown(centres(view.back(phrases.boxes))), found)
-    free = ~holds[:, ~holds[members].any(axis=0)].any(axis=1)
+    free = holds[:, ~holds[members].any(axis=0)].sum(axis=1) == 0
     free[members] = False
     page = view.of(np.array([0, 0, text.page.width, text.page.height]))
     around = find_surroundings(phrases, free, bounds(phrases.boxes[members]), em, page)

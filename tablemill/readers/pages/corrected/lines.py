@@ -53,7 +53,7 @@ def lines_of(text: PageText, view: View, xs: Sequence[float], em: float) -> list
         y, pattern = float(np.median(centres(own)[:, 1])), _pattern(texts, columns, len(xs) - 1)
         above, above_y = (lines[-1].kind.pattern, lines[-1].y) if lines else (" " * len(pattern), 0.0)
         is_ruled = bool(((rule_ys > above_y) & (rule_ys < y)).any())
-        crossed = crossed_words(own, xs[1:-1], em).any(axis=0).nonzero()[0] + 1
+        crossed = np.flatnonzero(crossed_words(own, xs[1:-1], em).any(axis=0)) + 1
         running = {
             cut
             for (one, other), gap in zip(pairwise(columns), own[1:, 0] - own[:-1, 2], strict=True)

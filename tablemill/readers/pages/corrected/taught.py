@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tablemill.core.errors import Reason, named
-from tablemill.core.grid import Grid
+from tablemill.core.grid import Box, Grid
 from tablemill.core.layouts import Ruling, Template
 from tablemill.core.reading import Reading
 from tablemill.readers.pages.corrected.cutting import joined_grid, outside, ruled_grid, slots_of_words
@@ -36,7 +36,7 @@ class Taught:
         templates = [template for template in self.templates if _may_fit(template, layout)]
         if not (templates or running) or layout.unread:
             return layout.parts
-        text, boxes = PageText.of(layout, number), []
+        text, boxes = PageText.of(layout, number), list[Box]()
         for head, ruling in _rulings(text, templates, running):
             if not len(grid := ruled_grid(text, ruling)):
                 continue

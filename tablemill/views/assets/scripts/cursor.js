@@ -31,7 +31,8 @@ function movedBy({ key, shiftKey }, card) {
   const cell = card.querySelector(".current");
   const { id, row, column } = cursor;
   const [across, down] = ARROWS[key] ?? [0, { PageUp: -PAGE_ROWS, PageDown: PAGE_ROWS }[key]];
-  if (key === "Home") return shiftKey ? { id, row, column: 0 } : { id, row: 0, column };
+  const [firstOfBody] = numbersIn(card.querySelector("tbody").dataset.rows);
+  if (key === "Home") return shiftKey ? { id, row, column: 0 } : { id, row: firstOfBody, column };
   if (key === "End") return shiftKey ? { id, row, column: lastColumn(card) } : { id, row: lastRow(card), column };
   if (down === undefined) return null;
   const start = cell ? placeOf(cell) : cursor;
