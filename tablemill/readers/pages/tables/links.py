@@ -15,5 +15,5 @@ def add_links(grid: Grid, links: list[Link]) -> None:
         return
     cells, areas = np.array(grid.cell_boxes), np.array([link.box for link in links])
     meets = within(centres(cells), areas) | within(centres(areas), cells).T
-    for cell in meets.any(axis=1).nonzero()[0].tolist():
+    for cell in np.flatnonzero(meets.any(axis=1)).tolist():
         grid.links[cell] = links[meets[cell].argmax()].address.strip()

@@ -9,7 +9,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from tablemill.readers.pages.graphics import styles
-from tablemill.readers.pages.page import Floats, Glyphs, Indexes, lengths_of, middle, starts_of
+from tablemill.readers.pages.page import Floats, Glyphs, Indexes, lengths_of, middle
 from tablemill.readers.pages.sources.frame import Frame
 from tablemill.readers.pages.sources.pdfium import calls
 from tablemill.readers.pages.sources.pdfium.fonts import Fonts

@@ -148,7 +148,7 @@ def _path_bounds(clips: list[Any], number: int) -> Floats:
         xs, ys = calls.segment_points(handles).tolist()
         boxes.append((min(xs), min(ys), max(xs), max(ys)) if xs else UNCLIPPED)
     place_of = dict(zip(paths, range(len(paths)), strict=True))
-    return np.array(boxes, np.float32).T.take(list(map(place_of.get, firsts)), axis=1)
+    return np.array(boxes, np.float32).T.take(list(map(place_of.__getitem__, firsts)), axis=1)
 
 
 def mark_name(mark: Any) -> str:
