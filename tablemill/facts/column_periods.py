@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import lru_cache, reduce
 from itertools import pairwise
 
@@ -55,8 +56,9 @@ def _fill_from_neighbours(used: list[int], paths: list[LabelPath], whens: list[W
     days = {at: when for at, when in dated.items() if when.end.day and not (when.months or when.start)}
     if not days or len(days) < len(dated):
         return
+    headings = Counter(paths[at] for at in used)
     for at in (at for at in used if not whens[at]):
         if at < min(days) and kind_of(paths[at][-1]) == RATIO:  # a loan's rate, before its two balances
             whens[at] = max(days.values(), key=lambda when: when.end)
-        elif len(days) == 2 and min(days) < at < max(days) == used[-1]:  # what changed between them
-            whens[at] = between(*days.values())
+        elif len(days) == 2 and min(days) < at < max(days) and headings[paths[at]] == 1:
+            whens[at] = between(*days.values())  # what changed from one to the other

@@ -101,6 +101,7 @@ def _labels(path: LabelPath, said: Said, subjects: set[str]) -> Labels:
             own = kind_of(label)
             if own and (not kind or own == SHARES):
                 kind, is_inherited = own, depth > 0
-    words = frozenset(subjects.intersection(stems(" ".join(path)))) if subjects else frozenset()
+    names = (label for label in path if len(said.get(label, ())) < 2)  # an exception is not said of itself
+    words = frozenset(subjects.intersection(stems(" ".join(names)))) if subjects else frozenset()
     is_count = any(kind_of(label) in (SHARES, COUNT) for label in path)
     return Labels(tuple(layers), kind, is_count, is_inherited, words)

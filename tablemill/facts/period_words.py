@@ -74,6 +74,7 @@ _OPENING = re.compile(
     r"\b(?:(?:beginning|start) of (?:the )?(?:fiscal |financial )?(?:(?P<year>year|(?=\d{4}))|period|quarter)"
     r"|(?:beginning|opening) balance|balance\W+beginning)|期初|期首|(?P<asian_year>年初|上年年?末)"
 )
+_CLOSING = re.compile(r"\b(?:end of (?:the )?(?:year|period|quarter)|(?:ending|closing) balance)|期末")
 _YEAR_BEFORE = re.compile(
     r"\W*(?:(?:same \w+ )?(?:prior|previous|last) year|vorjahr|vj|(?:exercice )?n-1|exercice précédent"
     r"|(?:año|ejercicio) anterior|(?:anno|esercizio) precedente|vorig jaar)\W*|上年同期.?|前年同期|前年度?"
@@ -87,6 +88,7 @@ _TELLING_FIGURES = re.compile(
 )
 _TELLING_WORDS = frozenset((*MONTHS, *_QUARTERS, *_HALVES)) | frozenset(
     "fy cy fiscal financial ended ending months exercice geschäftsjahr beginning opening start"
+    " end closing"
     " prior previous last vorjahr vorperiode vj anterior precedente vorig".split()
 )
 _SAYS_NOTHING = frozenset(
@@ -115,7 +117,7 @@ def when_in(text: str) -> When | None:
         return When(is_year_before=True, is_bare=True)
     if _PERIOD_BEFORE.fullmatch(text):
         return When(is_mixed=True, is_bare=True)
-    when = When(is_fiscal=bool(_FISCAL.search(text)))
+    when = When(is_fiscal=bool(_FISCAL.search(text)), is_closing=bool(_CLOSING.search(text)))
     if opening := _OPENING.search(text):
         when = when._replace(is_opening=True, opens_year=opening.lastgroup is not None)
     if "月期" in text:  # Japan names a fiscal year by its last month
@@ -134,7 +136,8 @@ def when_in(text: str) -> When | None:
         return when._replace(end=Point(0, month), is_bare=True)
     when = when._replace(is_bare=not words and not DIGIT.search(rest))
     if not found:
-        return when if length or (parts and when.is_bare) or when.is_fiscal or when.is_opening else None
+        is_piece = length or (parts and when.is_bare) or when.is_fiscal or when.is_opening or when.is_closing
+        return when if is_piece else None
     return _with_points(when, found, text)
 
 

@@ -32,6 +32,7 @@ class When(NamedTuple):
     is_bare: bool = False  # the text says nothing else
     is_led: bool = False  # as by "Balance at"
     is_opening: bool = False  # "at beginning of year": when the period before closed
+    is_closing: bool = False  # "at end of year"
     opens_year: bool = False  # and not just a period
     is_year_before: bool = False  # "Prior year"
     may_be_month: bool = False  # 2011-12

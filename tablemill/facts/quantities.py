@@ -19,7 +19,8 @@ REFERENCE = "reference"  # the number of a note or a page
 
 # A row of totals may mention a rate: "Dividends ($0.24 per share)".
 _ASIDE = re.compile(
-    r"\([^()]*\d[^()]*\)|,? ?\(?\bin \w+(?:ions|ands)\b\)?|(?:[,:;–—-]|\b(?:at|of))? ?[$£€] ?[\d.,]+.*"
+    r"\((?:[^()]*\d|thous|mill|bill)[^()]*\)|"
+    r",? ?\(?\bin \w+(?:ions|ands)\b\)?|(?:[,:;–—-]|\b(?:at|of))? ?[$£€] ?[\d.,]+.*"
 )
 _SHARES = r"(?:shares|options|warrants|rsus|stock units|aktien|actions|acciones|ações)"
 _KINDS = [

@@ -61,7 +61,10 @@ def _of_labels(labels: set[str], are_columns_dated: bool) -> dict[str, When]:
         label: when
         for label, when in found.items()
         if when.is_bare
-        or (len(label) <= LONGEST_BALANCE and (when.is_opening or (when.is_led and when.end.month)))
+        or (
+            len(label) <= LONGEST_BALANCE
+            and (when.is_opening or when.is_closing or (when.is_led and when.end.month))
+        )
     }
     if are_columns_dated:  # "Assets at 1 January" is what the column's year opens with
         said |= {
@@ -95,9 +98,15 @@ def _wording(label: str) -> tuple[str, ...]:
 
 def _of_row(path: LabelPath, said: dict[str, When]) -> When | None:
     whens = [when for label in reversed(path) if (when := said.get(label))]
-    if whens and whens[0].is_opening and path[-1] not in said:  # the rows under an opening balance are not it
+    if (
+        whens and (whens[0].is_opening or whens[0].is_closing) and path[-1] not in said
+    ):  # the rows under a balance are not it
         whens = whens[1:]
-    return reduce(completed, whens) if whens else None
+    return reduce(_under_heading, whens) if whens else None
+
+
+def _under_heading(own: When, heading: When) -> When:
+    return own if own.end.day and own.end.year else completed(own, heading)
 
 
 def _take_dates(figures: Figures, whens: list[When | None]) -> set[int]:
@@ -134,7 +143,7 @@ def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, 
         first, last = figures.rows.searchsorted([start, end])
         for path in set(figures.row_paths[first:last].tolist()):
             own = whens[path]
-            whens[path] = completed(own, when) if own else when
+            whens[path] = _under_heading(own, when) if own else when
 
 
 def _fill_between_balances(
@@ -160,5 +169,7 @@ def _fill_between_balances(
             filling = whens[opening] if len(balances) > 1 and not own[opening].is_opening else None
         for at in range(opening + 1, closing):
             is_inherited = at not in own and paths[opening][-1] in paths[at][:-1]
+            # A heading's year ends at the balance that closes it.
+            is_inherited |= bool(filling and at not in own and whens[at] == whens[opening - 1])
             if paths[at] and (is_inherited or not whens[at]):
                 whens[at] = filling

@@ -25,8 +25,8 @@ from tablemill.facts.signs import is_percent
 from tablemill.facts.unit_lines import Layers
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
-SMALL, LARGE, HUGE, YEAR = range(4)  # the sizes of figures
-SIZE_BOUNDS = (1e3, 1e5)
+SMALL, LARGE, YEAR = range(3)  # the sizes of figures
+MOST_DIGITS_OF_SHARES = 11  # a hundred billion shares are a count in full that its table did not except
 
 _CODES_OF_SIGN = {
     "$": "USD CAD AUD NZD HKD SGD TWD MXN CLP COP ARS",
@@ -71,6 +71,7 @@ class Figure(NamedTuple):
     lines: Layers
     size: int
     is_summed: bool  # it is a part or the total of a sum that holds
+    line_digits: int  # of the largest figure of its row or column, where that counts shares
     odd_lines: int  # ROW and COLUMN, where that line is printed unlike the rest
 
 
@@ -241,13 +242,9 @@ def _under(
         return UNSURE  # "(€)" under "€ million"
     if kind == SHARES:
         is_apart = is_of_money and SHARES not in meant
-        return (
-            0
-            if (whole.has_millions and is_apart) or (figure.size == HUGE and power > 3)
-            else UNSURE
-            if is_apart
-            else power
-        )
+        if (whole.has_millions and is_apart) or figure.line_digits + power > MOST_DIGITS_OF_SHARES:
+            return 0
+        return UNSURE if is_apart else power
     if kind == COUNT:
         return 0 if is_of_money else UNSURE if whole.has_money else power
     if kind == RATIO:

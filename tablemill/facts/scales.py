@@ -9,12 +9,13 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.core.grid import POWER, POWER_SHIFT
+from tablemill.core.grid import POWER, POWER_SHIFT, Ints
 from tablemill.facts.figures import Figures, combinations, numbered
 from tablemill.facts.label_units import both_axes, said_by_labels
 from tablemill.facts.measures import UNSURE
-from tablemill.facts.odd_lines import odd_lines
-from tablemill.facts.scale_rules import SIZE_BOUNDS, SMALL, YEAR, Figure, Labels, Whole, resolve, stems
+from tablemill.facts.odd_lines import SMALLEST_LARGE, odd_lines
+from tablemill.facts.quantities import MAYBE_SHARES, SHARES
+from tablemill.facts.scale_rules import SMALL, YEAR, Figure, Labels, Whole, resolve, stems
 from tablemill.facts.signs import carried_forms
 from tablemill.facts.unit_lines import has_own_sentence, leads_several, line_layers, table_layers
 
@@ -70,6 +71,7 @@ class Scales:
             own, signs, row_of[figures.row_paths], column_of[figures.column_paths], self.line_of,
             _sizes(figures, own) if self.has_scale or lacks_scale else signs * 0, is_summed,
             odd_lines(figures, own) if self.has_scale else signs * 0,
+            _digits_of_shares(figures, rows, row_of, columns, column_of) if self.has_scale else signs * 0,
         )  # fmt: skip
         whole = self._whole(own, columns, lacks_scale)
         found = [
@@ -82,11 +84,12 @@ class Scales:
                     self.lines[line],
                     size,
                     bool(summed),
+                    digits,
                     odd,
                 ),
                 whole,
             )
-            for form, sign, row, column, line, size, summed, odd in keys
+            for form, sign, row, column, line, size, summed, odd, digits in keys
         ]
         units, unit_of = numbered([None, *(unit for _, unit in found)])
         scaled = times_power(figures.numbers, np.array([power for power, _ in found])[places])
@@ -115,9 +118,26 @@ class Scales:
 _NO_LABELS = Labels((), None, False, False, frozenset())
 
 
+def _digits_of_shares(
+    figures: Figures, rows: list[Labels], row_of: Ints, columns: list[Labels], column_of: Ints
+) -> np.ndarray:
+    """For each figure of a row or column of shares, the digits of the largest there. For others, 0."""
+    digits = np.zeros(len(figures.numbers), np.intp)
+    for labels, places, lines in (
+        (rows, row_of, figures.row_paths),
+        (columns, column_of, figures.column_paths),
+    ):
+        is_shares = np.array([each.kind in (SHARES, MAYBE_SHARES) for each in labels])[places[lines]]
+        if is_shares.any():
+            largest = np.ones(len(places))
+            np.maximum.at(largest, lines, abs(figures.numbers))
+            digits[is_shares] = np.log10(largest[lines[is_shares]]) + 1
+    return digits
+
+
 def _sizes(figures: Figures, own: np.ndarray) -> np.ndarray:
     """A bare 2027 is a year beside figures with separators, in a column of such, or under "Year"."""
-    sizes = np.searchsorted(SIZE_BOUNDS, abs(figures.numbers), "right")
+    sizes = (abs(figures.numbers) >= SMALLEST_LARGE).astype(np.intp)
     table = figures.table
     is_like = (figures.numbers >= YEARS[0]) & (figures.numbers <= YEARS[1]) & (own == 0)
     if not is_like.any():

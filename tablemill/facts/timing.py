@@ -48,11 +48,7 @@ def periods(figures: Figures) -> Coded:
 
 def _is_schedule_at(outer: When, figures: Figures) -> bool:
     """Debts at one day, by the year in which they fall due or arose, are all of that day."""
-    if (
-        not (outer.end.day and outer.end.year and (outer.is_led or outer.is_bare))
-        or outer.months
-        or outer.start
-    ):
+    if not (outer.end.day and outer.end.year) or outer.months or outer.start:
         return False
     table = figures.table
     paths = (*table.column_paths.labels, *figures.row_labels[-LAST_ROWS_OF_A_SCHEDULE:])
@@ -84,6 +80,8 @@ def _period(row: When | None, column: When | None, outer: When | None) -> str | 
     when = reduce(completed, pieces)
     if row and row.end.day and not (row.months or row.weeks or row.start):
         return iso_period(when._replace(months=0, weeks=0, is_opening=False))
+    if when.end.day and not opening.is_opening and any(each and each.is_closing for each in (row, column)):
+        return iso_period(When(when.end, is_mixed=when.is_mixed))
     return iso_period(when._replace(is_opening=opening.is_opening, opens_year=opening.opens_year))
 
 

@@ -143,3 +143,9 @@ def test_an_unmarked_row_of_years_heads_the_rows_below(facts):
 def test_a_balance_at_new_year_is_that_which_closed_the_year_before(facts):
     rows = "Assets 1 January | 412 | 377\nReturn | 95 | 35\nAssets 31 December | 507 | 412"
     assert periods(facts(f"Item | 2024 | 2023\n{rows}"), "377", "35", "507") == ["2022", "2023", "2024"]
+
+
+def test_opening_and_closing_balances_are_of_days(facts):
+    rows = "Opening balance | 412 | 377\nAdded | 95 | 35\nClosing balance | 507 | 410"
+    cells = facts(f"Six months ended 30 June | 2025 | 2024\n{rows}")
+    assert periods(cells, "412", "95", "507") == ["2024-12-31", "2025-01-01/2025-06-30", "2025-06-30"]

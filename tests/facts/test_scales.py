@@ -171,3 +171,19 @@ def test_any_label_gives_a_power_of_ten_and_an_iso_period_or_none(label):
     assert not said or all(-1 <= (each.power or 0) <= 24 for each in said.measures)
     period = when and iso_period(when)
     assert not period or all(part[:4].isdecimal() for part in period.split("/"))
+
+
+def test_a_column_of_too_many_shares_is_not_in_thousands(facts):
+    rows = "Opening | {} | $8,475\nIssued | 1,390 | 51\nClosing | 9 | $8,526"
+    table = "(in thousands)\nItem | Common shares | Equity\n" + rows
+    assert [facts(table.format(first))["1,390"].value for first in ("123,491", "123,491,606")] == [
+        1390e3,
+        1390,
+    ]
+
+
+def test_an_exception_in_a_section_excepts_only_what_it_names(facts):
+    cells = facts(
+        "Item | Cost | Useful life\nMillions, except useful life | |\nRail | $837 | 42\nLand | 426 | 9"
+    )
+    assert (cells["426"].value, cells["42"].value) == (426e6, 42)
