@@ -3,13 +3,13 @@ SELECT
   table_type,
   ARRAY_TO_STRING(canonical_row_labels, ' > ') AS row_name,
   ARRAY_TO_STRING(canonical_column_labels, ' > ') AS column_name,
-  unit,
+  value_unit,
   COUNT(DISTINCT doc_id) AS document_count,
-  MIN(number) AS lowest,
-  AVG(number) AS mean,
-  MAX(number) AS highest
+  MIN(value) AS lowest,
+  AVG(value) AS mean,
+  MAX(value) AS highest
 FROM data_cells
-WHERE table_type IS NOT NULL AND number IS NOT NULL
-GROUP BY table_type, row_name, column_name, unit
+WHERE table_type IS NOT NULL AND value IS NOT NULL
+GROUP BY table_type, row_name, column_name, value_unit
 ORDER BY document_count DESC, table_type, row_name, column_name
 LIMIT 1000

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tablemill.core.table import PATH_SEPARATOR
+from tablemill.facts.quantities import names_a_reference
 from tablemill.merging.statements import BALANCE, Cells, as_statement, transactions
 from tablemill.merging.tables import DATA, SECTION, Column, SourceTable
 from tablemill.merging.totals import NOTE, TOTAL, Lines, headed_groups, other_rows
@@ -112,13 +113,17 @@ def named_cells(table: SourceTable) -> Rows:
     """Where only rows have canonical names: a row for each of their cells, with its column as printed."""
     is_data, row_of_cell = table.array("role") == DATA, table.array("row_index")
     is_named = np.isin(row_of_cell, list(table.rows))
-    cells = np.flatnonzero(is_data & is_named)
+    last = [column.labels.printed[-1] if column.labels.printed else "" for column in table.columns]
+    is_reference = np.array(list(map(names_a_reference, last)), bool)[table.array("column")]
+    cells = np.flatnonzero(is_data & is_named & ~(is_reference & ~table.has("value")))
     labels = _row_labels(table, row_of_cell[cells])
     headings = [PATH_SEPARATOR.join(column.labels.printed) or None for column in table.columns]
     if any(own := [headings[column] for column in table.array("column")[cells].tolist()]):
         labels["column"] = own
     left_out = _unnamed_rows(table, np.unique(row_of_cell[is_data & ~is_named]))
-    return Rows(table, row_of_cell[cells], {VALUE: cells}, labels, left_out)
+    return Rows(
+        table, row_of_cell[cells], {VALUE: cells}, labels, left_out, list(filter(names_a_reference, last))
+    )
 
 
 def _row_labels(table: SourceTable, indexes: np.ndarray) -> dict[str, list[str | None]]:

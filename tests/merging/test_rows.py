@@ -148,3 +148,12 @@ def test_a_date_holds_into_the_statements_next_table():
 def test_a_blank_date_in_a_list_of_payments_stays_blank():
     rows, _ = merged(HEAD, *ASH, ",Yew,Paint,9.00", *ELM)
     assert rows[2]["date"] is None
+
+
+def test_the_numbers_of_notes_are_no_figures_of_named_rows():
+    rows, _ = merged("£m,Note,2025,2024", "Revenue,3,412,377", "Costs,4,(95),(88)", "Profit,,317,289")
+    assert columns(rows, "row", "period", "value")[:2] == [
+        ("revenue", "2025", 412e6),
+        ("revenue", "2024", 377e6),
+    ]
+    assert len(rows) == 6
