@@ -30,6 +30,7 @@ _POINTS = [
         rf"(?P<day>{_DAY}){NTH}(?: de | of |[- ])?(?P<name>{_NAME})\.?(?: de |,? ?|-)(?P<year>{_YEAR})",
         rf"\b(?P<name>{_NAME})\.? ?(?P<day>{_DAY}){NTH},? ?(?P<year>{_YEAR})",
         rf"(?P<day>{_DAY})[- ](?P<name>{_NAME})[- ](?P<short>\d\d)$",
+        rf"\b(?P<name>{_NAME}) ?(?P<day>{_DAY})/(?P<short>\d\d)\b",
         rf"\b(?P<name>{_NAME})\.?(?: de |,? |[-/])?(?P<year>{_YEAR})",
         rf"\b(?P<name>{_NAME})(?:-| ?['’])(?P<short>\d\d)\b",
         rf"\b(?P<name>{_NAME})\.? (?P<day>{_DAY}){NTH}",

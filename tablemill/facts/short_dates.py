@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import calendar
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
+from itertools import groupby
 
 import numpy as np
 
 from tablemill.core.table import Table
 from tablemill.facts.figures import ROW_LABEL
 from tablemill.facts.period_words import when_in
-from tablemill.facts.periods import When
+from tablemill.facts.periods import Point, When
 from tablemill.text.locales import DAY_FIRST, MONTH_FIRST, MONTHS
 from tablemill.values.conventions import Customs
 from tablemill.values.date_columns import names_a_date
 from tablemill.values.dates import whole_date
+from tablemill.values.spelling import is_year
 
 CELLS_THAT_MAY_STATE_THE_PERIOD = 40  # of each table
 MOST_TABLES_BACK = 12  # a statement of many pages gives its period on the first
+DAYS_AFTER_AN_OPENING = timedelta(335)
 DAYS_OF_GRACE = timedelta(10)  # a payment may be dated a little outside its statement
 
 _SHORT_DATE = re.compile(
@@ -32,22 +37,36 @@ Span = tuple[date, date]
 
 
 def complete_dates(tables: Sequence[Table], customs: Customs) -> None:
+    order = customs.document.order or customs.user.order
     for table in tables:
         for path, labels in enumerate(table.column_paths.labels):
             if labels and names_a_date(labels[-1]):
                 is_undated = (table.column_paths.of_cell == path) & np.isnat(table.values.dates)
                 cells = (is_undated & (table.roles <= ROW_LABEL)).nonzero()[0].tolist()
-                texts = [table.grid.texts[cell] for cell in cells]
-                found = {text: match for text in set(texts) if (match := _SHORT_DATE.fullmatch(text))}
-                if found and (span := _stated_span(table, tables)):
-                    days = _dates(found, span, customs.document.order or customs.user.order)
-                    _set_dates(
-                        table,
-                        {cell: days[text] for cell, text in zip(cells, texts, strict=True) if text in days},
-                    )
+                for span, run in _by_span(table, cells, tables):
+                    _set_dates(table, run, span, order)
 
 
-def _set_dates(table: Table, days: dict[int, date]) -> None:
+def _by_span(table: Table, cells: list[int], tables: Sequence[Table]) -> Iterator[tuple[Span, list[int]]]:
+    """The short dates, with the time that they fall in. A year in their column holds for those below it."""
+    texts, columns = table.grid.texts, table.grid.columns
+    is_short = {text: _SHORT_DATE.fullmatch(text) for text in {texts[cell] for cell in cells}}
+    if not (cells := [cell for cell in cells if is_short[texts[cell]]]):
+        return
+    years = [cell for cell in (columns == columns[cells[0]]).nonzero()[0].tolist() if is_year(texts[cell])]
+    for above, run in groupby(cells, partial(bisect, years)):
+        year = When(Point(int(texts[years[above - 1]][:4]))) if above else None
+        if span := _span(year) if year else _stated_span(table, tables) or _from_first_date(table, cells[0]):
+            yield span, list(run)
+
+
+def _set_dates(table: Table, cells: list[int], span: Span, order: str | None) -> None:
+    texts = table.grid.texts
+    found = {
+        text: match for text in {texts[cell] for cell in cells} if (match := _SHORT_DATE.fullmatch(text))
+    }
+    of_text = _dates(found, span, order)
+    days = {cell: of_text[texts[cell]] for cell in cells if texts[cell] in of_text}
     chosen = np.zeros(len(table.grid), bool)
     chosen[list(days)] = True
     table.values.forget(chosen)  # 15.03 was taken for a number
@@ -104,6 +123,13 @@ def _lines(table: Table, tables: Sequence[Table]) -> Iterator[str]:
         yield from (each.title, *reversed(each.context), *each.grid.dated_lines)
         if each is not table:
             yield from each.grid.texts[:CELLS_THAT_MAY_STATE_THE_PERIOD]
+
+
+def _from_first_date(table: Table, cell: int) -> Span | None:
+    """A whole date above the short ones, as that of an opening balance, begins the year that they are in."""
+    days = table.values.dates[:cell]
+    days = days[days == days]
+    return (days.item(-1), days.item(-1) + DAYS_AFTER_AN_OPENING) if len(days) else None
 
 
 def _span(when: When) -> Span | None:

@@ -16,12 +16,12 @@ from tablemill.merging.rows import VALUE, Rows
 
 # Shares of the cells that have a digit. That for dates is low, as many leave day and month in doubt.
 NUMBER_SHARE, DATE_SHARE = 0.6, 0.2
-DIGIT_SHARE = 0.25  # of all cells; the rest of a column of values may be dashes and "n/a"
+DIGIT_SHARE = 0.25  # of all cells but dashes; the rest of a column of values may be "n/a"
 
 OWN_COLUMNS = ("source", "source_table", "source_row")  # every merged table has them
 
 _TYPES = {"value": pa.float64(), "date": pa.date32(), "is_total": pa.bool_()}  # the others are text
-_COUNTED = ("text", "digits", "number", "value", "date", "value_unit", "period", "is_total")
+_COUNTED = ("text", "dash", "digits", "number", "value", "date", "value_unit", "period", "is_total")
 _LABELS = ("row", "section", "column")
 
 Fill = Callable[[Rows], pa.Array | list | np.ndarray]
@@ -43,6 +43,7 @@ class Survey:
     def add(self, rows: Rows) -> None:
         cells = rows.table.cells
         special = {"digits": rows.table.has_digits(), "is_total": cells["is_total"].fill_null(False)}
+        special["dash"] = rows.table.is_dash()
         special["number"] = rows.table.has("number") | rows.table.has("value")
         flags = np.array(
             [special[kind] if kind in special else rows.table.has(kind) for kind in _COUNTED], bool
@@ -106,7 +107,7 @@ class Survey:
 
 
 def _kind(counts: dict[str, float]) -> str:
-    if counts["digits"] < max(DIGIT_SHARE * counts["text"], 1):
+    if counts["digits"] < max(DIGIT_SHARE * (counts["text"] - counts["dash"]), 1):
         return "text"
     if counts["date"] >= max(DATE_SHARE * counts["digits"], counts["number"]):
         return "date"

@@ -19,7 +19,7 @@ _SAYS_BALANCE = re.compile(
     r"\W*(?:(?:opening|closing|beginning|ending|starting|previous|new|start|end) balance"
     r"|(?:balance )?(?:(?:brought|carried) )?forward|balance [bc]/[fd]|[bc]/[fd]|übertrag"
     r"|(?:alter|neuer) (?:saldo|kontostand)|(?:anfangs|end|schluss)(?:saldo|bestand)"
-    r"|(?:ancien|nouveau) solde)"
+    r"|(?:ancien|nouveau) solde|(?:balance|kontostand|saldo|solde)(?= (?:as|on|at|am|vom|au)\b)|saldovortrag)"
     r"(?: (?:as )?(?:on|at|of|am|vom|au)\b.*)?[\W\d]*",
     re.I,
 )
@@ -47,9 +47,10 @@ class Transactions:
 def as_statement(table: SourceTable, cells: Cells) -> Statement | None:
     """It has a balance, or columns for money in and out, or it prints each date once."""
     is_date, is_number = (np.append(table.has(name), False) for name in ("date", "number"))
+    is_filled = np.append(~table.is_dash(), False)
 
     def holds(kind: np.ndarray) -> list[str]:
-        shares = {name: kind[own].sum() / max((own >= 0).sum(), 1) for name, own in cells.items()}
+        shares = {name: kind[own].sum() / max(is_filled[own].sum(), 1) for name, own in cells.items()}
         return [name for name, share in shares.items() if share >= SHARE_THAT_TELLS_A_COLUMN]
 
     names = table.column_names()
@@ -64,7 +65,7 @@ def as_statement(table: SourceTable, cells: Cells) -> Statement | None:
     statement = Statement(dates[0], amounts, balances)
     if balances:
         return statement
-    counts = np.sum([cells[name] >= 0 for name in amounts], axis=0)
+    counts = np.sum([is_filled[cells[name]] for name in amounts], axis=0)
     has_amount, is_dated = counts > 0, cells[statement.date] >= 0
     days = table.array("date")[cells[statement.date][is_dated]]
     undated = (has_amount & ~is_dated).sum()

@@ -21,6 +21,7 @@ _KEPT = [
 _PATHS = ("row_labels", "column_labels", "canonical_row_labels", "canonical_column_labels")
 CELL_COLUMNS = ("table_id", "role", "unit", *_KEPT, *_PATHS)
 _ROLES = pa.array(["data", "row_label", "section"])
+_DASHES = pa.array(["-", "--", "–", "—", "−"])
 DATA, ROW_LABEL, SECTION = range(3)
 
 
@@ -69,6 +70,10 @@ class SourceTable:
 
     def has_digits(self) -> np.ndarray:
         return pc.match_substring_regex(self.cells["text"], r"\d").to_numpy(zero_copy_only=False)
+
+    def is_dash(self) -> np.ndarray:
+        """It stands for nothing, as a blank does."""
+        return pc.is_in(self.cells["text"], _DASHES).to_numpy(zero_copy_only=False)
 
     def texts(self, cells: np.ndarray) -> list[str]:
         """With "" for -1."""

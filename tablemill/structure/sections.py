@@ -10,7 +10,7 @@ from tablemill.core.grid import CENTRED
 from tablemill.labels import LabelModel
 from tablemill.structure.depth import Node, deeper
 from tablemill.structure.layout import Layout
-from tablemill.values.spelling import WORDS
+from tablemill.values.spelling import DATE, WORDS
 
 MOST_BLANKS_OF_A_DENSE_TABLE = 0.1  # as a share of its slots
 SHORTEST_CAPITALS = 6  # letters; a shorter word in capitals is an abbreviation
@@ -84,7 +84,9 @@ def rank(leads: list[Node], layout: Layout) -> None:
     }
     styles = layout.grid.styles.data
     for node in leads:
-        node.rank = _BOLD * node.bold
+        node.rank = _BOLD * (
+            node.bold and not (node.line.has_values and layout.spellings[node.cell].kind == DATE)
+        )
         if node.line.is_section:
             node.rank += _SECTION + _OUTER * (node.text in outer) + _BANNER * node.line.is_banner
             node.rank += _DISPLAYED * (_in_capitals(node) or styles[node.cell] & CENTRED > 0)

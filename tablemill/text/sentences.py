@@ -1,4 +1,4 @@
-"""The sentence of a paragraph that leads into a table."""
+"""The prose above a table: the sentence that leads into it, and the lines that date it."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 
 MAX_PARAGRAPH_LENGTH = 2000  # characters that are read, from the end
 MAX_SENTENCE_LENGTH = 600  # of a longer one, the end is kept
+DATED = re.compile(r"\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d\d|[A-Za-z]{3} \d\d?/\d\d")
 _SENTENCE_END = re.compile(
     r" (?<=[\w)%”\"]{2}[.!?] )(?<!(?:Inc|Ltd|Mio|Mrd|Tsd| No)\. )(?=[A-ZÀ-Þ])|(?<=。)(?=.)"
 )

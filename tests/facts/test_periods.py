@@ -2,6 +2,8 @@ from datetime import date
 
 import pytest
 
+import tablemill
+
 BODY = "North | 412 | 377\nSouth | 95 | 88\nEast | 61 | 70"
 
 
@@ -149,3 +151,19 @@ def test_opening_and_closing_balances_are_of_days(facts):
     rows = "Opening balance | 412 | 377\nAdded | 95 | 35\nClosing balance | 507 | 410"
     cells = facts(f"Six months ended 30 June | 2025 | 2024\n{rows}")
     assert periods(cells, "412", "95", "507") == ["2024-12-31", "2025-01-01/2025-06-30", "2025-06-30"]
+
+
+def days_of(page):
+    return [str(cell.date) for cell in tablemill.extract(page.encode())[0].cells() if cell.date]
+
+
+def test_a_statements_period_may_stand_above_its_heading():
+    rows = "<tr><th>Date<th>Details<th>Amount<tr><td>DEC28<td>Rent<td>60.00<tr><td>JAN03<td>Bus<td>2.50"
+    page = f"<p>DEC 16/24 - JAN 15/25<p>A. Customer<h3>Activity</h3><table border=1>{rows}</table>"
+    assert days_of(page) == ["2024-12-28", "2025-01-03"]
+
+
+@pytest.mark.parametrize("first", ["2024,,\n{}\n2025,,", "16 Dec 2024,Opening balance,9.00\n{}"])
+def test_a_year_or_a_whole_date_in_the_column_dates_those_below(first):
+    rows = first.format("28 Dec,Rent,60.00")
+    assert days_of(f"Date,Details,Amount\n{rows}\n3 Jan,Bus,2.50")[-2:] == ["2024-12-28", "2025-01-03"]

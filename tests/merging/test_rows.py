@@ -157,3 +157,9 @@ def test_the_numbers_of_notes_are_no_figures_of_named_rows():
         ("revenue", "2024", 377e6),
     ]
     assert len(rows) == 6
+
+
+def test_a_column_of_dashes_and_a_few_amounts_holds_values():
+    spent = [f"2025-05-0{day},Shop,10.00,-,{100 - 10 * day}.00" for day in range(1, 9)]
+    rows, reasons = merged(STATEMENT, *spent, "2025-05-09,Wage,-,55.00,75.00", ",Saldo am 31.05.2025,,75.00,")
+    assert (rows[-1]["paid_in"], reasons) == (55, ["balance"])

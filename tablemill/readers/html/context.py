@@ -14,13 +14,13 @@ from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.elements import HEADINGS, TableElement
 from tablemill.readers.html.neighbours import Neighbours
 from tablemill.readers.html.text import fold, read_content
-from tablemill.text.sentences import (
-    leading_sentence,
-)
+from tablemill.text.sentences import DATED, leading_sentence
 
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
 LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"
 MAX_NOTES = 50
+CELLS_THAT_MAY_BE_DAYS = 20
+HEADINGS_PASSED = 2  # in search of the period of a statement
 
 
 _NUMBERED_TITLE = re.compile(
@@ -33,6 +33,7 @@ _NOTE_START = re.compile(
     r"|abbreviations|источник|примечани[ея]|注|出典|资料来源)(?:\(s\))?\s?\d?\s?[:：.–—]|[*†‡§¹²³]|\[\w\w?\]|\(\w\)",
     re.I,
 )
+_DAY_WITHOUT_YEAR = re.compile(r"\n(?:\d\d?(?:/\d\d?|\.\d\d?\.|[- ]?[A-Z]\w{2,8})|[A-Z]\w\w\.? ?\d\d?)\n")
 _NUMBERED_NOTE = re.compile(r"note \d", re.I)  # in accounts, the heading of a chapter
 _NOTE_CLASS = re.compile(r"foot-?note|table-?(?:note|foot|source)|legend", re.I)
 # A line under a title that gives its period or unit.
@@ -83,6 +84,11 @@ class ContextReader:
         outline = [text for _, text in self._outline]
         grid.context = outline + lines
         grid.heading = title or "".join(outline[-1:]) or fold(table.node.attributes.get("aria-label") or "")
+        if _DAY_WITHOUT_YEAR.search("\n".join(["", *grid.texts[:CELLS_THAT_MAY_BE_DAYS], ""])):
+            for heading in self.headings[position][::-1][:HEADINGS_PASSED]:
+                above += islice(self.neighbours.above(heading), LINES_ABOVE)
+            texts = (self._read(block).text[:MAX_TITLE_LENGTH] for block in above)
+            grid.dated_lines = list(filter(DATED.search, texts))
 
     def _open(self, headings: list[LexborNode]) -> None:
         """Each heading closes those of its own level and below. Only those left open are read."""

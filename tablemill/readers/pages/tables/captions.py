@@ -16,7 +16,7 @@ from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.text.cell_text import finished, joined
 from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pages.text.phrases import Phrases
-from tablemill.text.sentences import leading_sentence
+from tablemill.text.sentences import DATED, leading_sentence
 
 # In ems.
 CAPTION_REACH = 4.0  # from the table
@@ -30,7 +30,6 @@ MAX_NOTE_LINES = 20
 MAX_CONTEXT_LINES = 16
 MAX_HEADING_WORDS = 16
 
-_DATED = re.compile(r"\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d\d")
 _LEADS_IN = re.compile(r"[:：]$|^[(（].*[)）]$")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
@@ -77,7 +76,7 @@ def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, pag
         _context(own[len(caption) :], not caption),
         tuple(line.text for line in above[len(caption) :] if not line.in_margin),
         tuple(line.text for line in below[len(trailing) + sum(map(len, notes)) :] if not line.in_margin),
-        tuple(line.text for line in above if _DATED.search(line.text)),
+        tuple(line.text for line in above if DATED.search(line.text)),
     )
 
 
