@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterator
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,9 @@ class Tags:
 
     def _children(self, element: calls.Handle) -> list[calls.Handle]:
         """Null for a child that is content, or has nothing on this page."""
-        count = calls.child_count(element)
-        self.too_large |= count > MAX_SIBLINGS
-        return list(calls.child_elements(range(count), element))
+        places = range(calls.child_count(element))
+        self.too_large |= len(places) > MAX_SIBLINGS
+        return list(calls.child_elements(places, element))
 
     def _tables_in(self, element: calls.Handle, depth: int) -> Iterator[calls.Handle]:
         kind = _type(element)
@@ -70,15 +71,18 @@ class Tags:
                 yield from self._tables_in(child, depth + 1)
 
     def _rows(self, element: calls.Handle, style: int) -> Iterator[tuple[calls.Handle, int] | None]:
-        """Each row with the style that its group gives it, or None for one on another page."""
-        for index, child in enumerate(self._children(element)):
-            kind = _type(child) if child else ""
-            if kind in _ROW_GROUPS and _type(element) == "Table":
-                yield from self._rows(child, HEADS_COLUMN if kind == "THead" else 0)
-            elif kind == "TR":
-                yield child, style
-            elif not child and calls.child_content_id(element, index) < 0:  # else it is the table's rules
+        """Each row with the style that its group gives it, and None for each stretch on other pages."""
+        children, start = self._children(element), 0
+        for index in chain(compress(count(), children), [len(children)]):
+            # A child that is content, not a row, is the table's rules.
+            if any(calls.child_content_id(element, absent) < 0 for absent in range(start, index)):
                 yield None
+            start = index + 1
+            kind = _type(children[index]) if index < len(children) else ""
+            if kind in _ROW_GROUPS and _type(element) == "Table":
+                yield from self._rows(children[index], HEADS_COLUMN if kind == "THead" else 0)
+            elif kind == "TR":
+                yield children[index], style
 
     def _cells(self, table: calls.Handle) -> _Cells:
         cells, rows = _Cells(), list(self._rows(table, 0))
