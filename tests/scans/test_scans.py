@@ -64,6 +64,29 @@ def test_signs_points_and_lone_digits_survive():
     assert texts(only_table(saved(scanned(table_image(rows), 0.7)))) == rows
 
 
+def test_a_screenshot_has_no_rules_through_its_blurred_words():
+    rows = (
+        ("Commemorations", "Sailings"),
+        ("Summer measurements", "412"),
+        ("Consumer season", "388"),
+        ROWS[3][:2],
+    )
+    assert texts(only_table(saved(table_image(rows, "open", dpi=60)))) == rows
+
+
+def test_a_typewritten_number_keeps_its_point():
+    rows = (
+        ("Depth", "Share", "Count"),
+        ("Upper", "0.85", "14"),
+        ("Middle", "1.10", "31"),
+        ("Lower", "0.50", "27"),
+    )
+    sheet = Sheet()
+    for line, row in enumerate(rows):
+        sheet.text(20, 30 + 18 * line, "{:<12}{:>8}{:>10}".format(*row), "Courier", 12)
+    assert texts(only_table(saved(scanned(files.drawn(sheet), 0.5)))) == rows
+
+
 def test_light_print_on_a_dark_screen():
     assert texts(only_table(saved(ImageOps.invert(table_image())))) == ROWS
 

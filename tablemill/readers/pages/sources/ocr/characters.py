@@ -4,32 +4,45 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tablemill.readers.pages.page import Floats, Indexes, Pixels
 from tablemill.readers.pages.sources.ocr import networks
+from tablemill.readers.pages.sources.ocr.straighten import EM
 
-# A line is squeezed to save time, and read again wider if it is unsure. Coarse print cannot be squeezed.
-SHARP, COARSE = (0.62, 1.0), (1.0, 0.8)
+
+class Treatment(NamedTuple):
+    """How a line is shown to the recogniser."""
+
+    stretches: tuple[float, ...]  # of its width; each is tried if the one before is unsure
+    padding: int  # pixels above and below its ink
+    gamma: float  # under 1, it lightens the halo around the strokes
+
+
+# Sharp print is squeezed to save time. Coarse print is best read small and wide.
+SHARP, COARSE = Treatment((0.62, 1.0), 3, 1.0), Treatment((1.2, 1.0), 7, 0.8)
 
 # Beliefs.
 SURE = 0.9
-SURE_LETTER = 0.7  # in a line that is long, and so dear to read again
+SURE_LETTER = 0.6  # in a word with no digits, where a slip makes no wrong value
 UNSURE = 0.5  # is given to what the ink contradicts
-SPACE_FROM = 0.2  # squeezing hides spaces
+SPACE_FROM = 0.01  # squeezing hides spaces; the ink has the last word on so faint a one
 LOOKALIKE_ODDS = 0.02  # in a table, a character alone or among figures is more often 0 than o, and $ than S
+
+# Letters are narrower than digits beside the height of their line, and lose their spaces if squeezed as far.
+LEAST_STRETCH, MOST_ROOM = 0.58, 0.75  # for a line of one em, and for any
 
 LONG_LINE = 15  # characters
 WIDEST_COMMA, WIDEST_DIGIT = 0.35, 1.0  # of a line's height
 
 _FIGURES = re.compile(r"[\d.,]+")
 _LOOKALIKES = "aoOsSlIgbzZ"
-_AMONG_FIGURES = re.compile(rf"[{_LOOKALIKES}]|(?=.*\d.*\d)[\d.,% ]*[oO][\d.,% ]*")
+_AMONG_FIGURES = re.compile(rf"[{_LOOKALIKES}]|O\.|(?=.*\d.*\d)[\d.,% ]*[oO][\d.,% ]*")
+_AMONG_LETTERS = re.compile(r"[A-Za-z][a-z]*0[a-z]*")
 # The recogniser divides its belief among the forms of one sign, which would make each seem unsure.
 _SAME_SIGNS = (
     "-–−—－",
@@ -46,6 +59,8 @@ _SAME_SIGNS = (
     ">＞",
     "+＋",
     "•●·",
+    "0Oo",
+    "$S",
 )
 
 
@@ -59,18 +74,24 @@ def is_cjk(text: str) -> bool:
     return "\u2e80" <= text < "\ua000"
 
 
-def read_characters(line: Pixels, stretches: Sequence[float], marks: Floats) -> list[Character]:
+def is_sure(word: list[Character]) -> bool:
+    may_be_figure = len(word) == 1 or any(each.text.isdigit() for each in word)
+    return min(each.belief for each in word) > (SURE if may_be_figure else SURE_LETTER)
+
+
+def read_characters(line: Pixels, treatment: Treatment, marks: Floats) -> list[Character]:
     """Spaces are among them. `marks` are the widths of what the ink shows side by side, in line heights."""
-    readings = []
-    for stretch in stretches:
-        characters = _decoded(networks.recognise(line, stretch), line.shape[1])
+    readings, room = [], min(LEAST_STRETCH * len(line) / EM, MOST_ROOM)
+    line = (255 * (np.arange(256) / 255) ** treatment.gamma).round().astype(np.uint8)[line]
+    for stretch in treatment.stretches:
+        characters = _decoded(networks.recognise(line, max(stretch, room)), line.shape[1])
         printed = [each for each in characters if each.text != " "]
         if _has_lost_some("".join(each.text for each in printed), marks):
             characters = printed = [each._replace(belief=min(each.belief, UNSURE)) for each in characters]
         readings.append((math.prod(each.belief for each in printed) if printed else 0, characters))
-        for_letters = SURE_LETTER if len(characters) > LONG_LINE else SURE
-        if printed and all(each.belief > (for_letters if each.text.isalpha() else SURE) for each in printed):
-            break
+        words = [list(word) for spaces, word in groupby(characters, lambda c: c.text == " ") if not spaces]
+        if words and all(map(is_sure, words)):
+            return characters
     return max(readings, key=lambda reading: reading[0])[1]
 
 
@@ -90,7 +111,9 @@ def _decoded(beliefs: Floats, width: int) -> list[Character]:
     space, best = len(alphabet) - 1, beliefs.argmax(axis=1)
     text = "".join(alphabet[best[start]] for start, _ in _runs(best))
     if _AMONG_FIGURES.fullmatch(text) or (len(text) == 1 and is_cjk(text)):
-        best = (beliefs * _odds()).argmax(axis=1)
+        best = (beliefs * _odds(_LOOKALIKES)).argmax(axis=1)
+    elif _AMONG_LETTERS.fullmatch(text):
+        best = (beliefs * _odds("0")).argmax(axis=1)
     elif not any(map(str.isdigit, text)) or len(text) > LONG_LINE:
         best[(best == 0) & (beliefs[:, space] > SPACE_FROM)] = space
     runs = _runs(best)
@@ -113,8 +136,8 @@ def _runs(best: Indexes) -> list[tuple[int, int]]:
 
 
 @cache
-def _odds() -> Floats:
-    unlikely = [bool(text) and (text in _LOOKALIKES or is_cjk(text)) for text in networks.alphabet()]
+def _odds(lookalikes: str) -> Floats:
+    unlikely = [bool(text) and (text in lookalikes or is_cjk(text)) for text in networks.alphabet()]
     return np.where(unlikely, LOOKALIKE_ODDS, 1).astype(np.float32)
 
 

@@ -26,6 +26,8 @@ SAMPLE_LINES = 16  # that say which way is up
 # In ems.
 SIDE_REACH = 0.7  # past a detected box, for a sign or a bracket that it left out
 LINE_GAP = 0.9  # the least that parts two lines
+TYPED_POINT = 0.22, 1.0  # a typewriter leaves at least so much before a decimal point, and at most after it
+SAME_LINE = 0.3
 SIDEWAYS_WORD = 2.2
 DOT, DOT_GAP = 0.26, 0.6
 STRAY_HEIGHTS, LONGEST_STRAY = (0.45, 1.3), 4.0
@@ -79,6 +81,7 @@ def find_lines(ink: Ink, text_boxes: Indexes) -> tuple[list[Line], Floats]:
     main = int(sides[upright, 1].sum() > sides[level, 0].sum())
     # A lone 1 is long too, so text runs across the page's own way only where it is a word at least.
     turns = np.where((upright, level)[main] & (sides.max(axis=1) > SIDEWAYS_WORD * EM), 1 - main, main)
+    text_boxes, turns = _joined(text_boxes, turns)
     owners = _owners(marks, text_boxes, turns)
     dotted = _rows_of_dots(turned(marks, main))
     owners[np.concatenate([np.flatnonzero(areas < SPECK), *dotted])] = _NOT_TEXT
@@ -93,6 +96,18 @@ def find_lines(ink: Ink, text_boxes: Indexes) -> tuple[list[Line], Floats]:
     art = marks[loose][(marks[loose, 2:] - marks[loose, :2]).min(axis=1) > SMALLEST_ART * EM]
     upright_lines = [_right_way_up([line for line in lines if line.turn == turn]) for turn in (0, 1)]
     return list(chain(*upright_lines)), np.concatenate([as_shapes(rules, LINE, 0), as_shapes(art, CURVE, 0)])
+
+
+def _joined(text_boxes: Indexes, turns: Indexes) -> tuple[Indexes, Indexes]:
+    """With boxes that meet end to end as one. The detector may part a number at its point or comma."""
+    boxes, kept = text_boxes.copy(), np.ones(len(text_boxes), bool)
+    for index in boxes[np.arange(len(boxes)), turns].argsort().tolist():
+        along, own = turns[index], boxes[index]
+        in_line = abs(boxes[:, 1 - along :: 2] - own[1 - along :: 2]).max(axis=1) < SAME_LINE * EM
+        meets = (boxes[:, along] < own[along]) & (boxes[:, along + 2] > own[along] - SAME_LINE * EM)
+        for before in np.flatnonzero(kept & in_line & meets & (turns == along))[:1].tolist():
+            boxes[before], kept[index] = bounds(boxes[[before, index]]), False
+    return boxes[kept], turns[kept]
 
 
 def _owners(marks: Indexes, text_boxes: Indexes, turns: Indexes) -> Indexes:
@@ -177,7 +192,10 @@ class _Cutter:
         walls = np.sort(centres(rules[crossing & (rules[:, 2] - rules[:, 0] < EM)])[:, 0])
         gaps = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
         walled = np.diff(walls.searchsorted(centres(boxes)[:, 0])) > 0
-        breaks = np.flatnonzero(walled | (gaps > LINE_GAP * max(bottom - top, 0.8 * EM))) + 1
+        apart = gaps > LINE_GAP * max(bottom - top, 0.8 * EM)
+        is_point = (boxes[1:-1, 2:] - boxes[1:-1, :2]).max(axis=1) < DOT * EM
+        apart[1:] &= ~(is_point & (gaps[:-1] > TYPED_POINT[0] * EM) & (gaps[1:] < TYPED_POINT[1] * EM))
+        breaks = np.flatnonzero(walled | apart) + 1
         for part in np.split(np.arange(len(own)), breaks):
             box = bounds(marks[part])
             if (box[2:] - box[:2]).max() > DOT * EM * 0.8 and (box[2:] > box[:2]).all():

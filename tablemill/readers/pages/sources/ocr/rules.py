@@ -18,6 +18,9 @@ GAP = 0.36  # a faint rule breaks up, and one that is crossed is not thin there
 LONGEST_LETTER = 2.5
 
 CONTRAST = 12  # grey levels; less than a letter needs, since noise evens out along a rule
+# The share of its usual darkness that a rule keeps all along. Blurred letters come near that, but not from
+# one line to the next.
+EVEN, EVEN_ACROSS = 0.82, 0.5
 
 
 class Rules(NamedTuple):
@@ -68,7 +71,8 @@ def _is_of_letters(box: Indexes, text_boxes: Indexes, darkness: Pixels) -> bool:
     if covered.sum() < 0.75 * (right - left):
         return False
     low, usual = np.quantile(darkness[top:bottom, left:right].max(axis=0), (0.1, 0.7))
-    return bool(right - left < LONGEST_LETTER * EM or low < 0.7 * usual)
+    along = covered[rights - lefts > bottoms - tops].sum() > covered.sum() / 2
+    return bool(right - left < LONGEST_LETTER * EM or low < (EVEN if along else EVEN_ACROSS) * usual)
 
 
 def _trimmed(box: Indexes, text_boxes: Indexes) -> tuple[int, int, int, int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tablemill.core.grid import BOLD
 from tablemill.readers.pages.page import NO_GLYPHS, Flags, Floats, Glyphs, centres, turned
-from tablemill.readers.pages.sources.ocr.characters import COARSE, SHARP, SURE
+from tablemill.readers.pages.sources.ocr.characters import COARSE, SHARP
 from tablemill.readers.pages.sources.ocr.glyphs import as_glyphs, evened, evened_sizes, measure
 from tablemill.readers.pages.sources.ocr.ink import find_ink
 from tablemill.readers.pages.sources.ocr.lines import Line, find_lines, find_text_boxes
@@ -51,7 +51,7 @@ class Scan:
         self.boxes = frame.to_points(np.array([line.box for line in self._lines]).reshape(-1, 4))
         self._words = [unread_words(line, letter) for line, letter in zip(self._lines, cycle(UNREAD))]
         self._measures = list(map(measure, self._lines, self._words))
-        self._stretches = COARSE if _is_coarse(self._lines) else SHARP
+        self._treatment = COARSE if _is_coarse(self._lines) else SHARP
         self._states = np.full(len(self._lines), _UNREAD)
         self.read(np.array([line.mask.shape[1] < SHORT_LINE * EM for line in self._lines], bool))
 
@@ -62,9 +62,9 @@ class Scan:
         for index in new:
             line, words = self._lines[index], self._words[index]
             if wanted[index] == _READ:
-                words = read_words(line, self._stretches)
+                words = read_words(line, self._treatment)
             else:
-                words = read_opening(line, self._stretches, words)
+                words = read_opening(line, self._treatment, words)
             self._words[index] = words
             self._states[index] = _OPENED if words and words[-1].text[0] in UNREAD else _READ
             self._measures[index] = measure(line, words)
@@ -100,7 +100,7 @@ class Scan:
             origins=self.frame.to_points(np.tile(glyphs.origins, 2))[:, :2],
             sizes=(glyphs.sizes / self.frame.scale).astype(np.float32),
         )
-        unsure = np.array([word.belief < SURE for word in words])[glyphs.runs]
+        unsure = np.array([not word.sure for word in words])[glyphs.runs]
         return Text(in_points, centres(in_points.boxes[unsure]), illegible)
 
 

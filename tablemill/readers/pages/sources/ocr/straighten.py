@@ -21,6 +21,7 @@ MIN_CONTRAST = 28  # grey levels between ink and what is around it; the noise of
 MIN_LETTERS = 12  # fewer make a logo or an icon, and no table
 PLAIN_GROUND = 0.25  # what is around a letter varies by less than this share of its contrast
 EMS_PER_LETTER = 2.2  # measured on the narrow side of a letter
+SIZE_SPREAD = 1.4  # the letters of one size of print differ by less
 MAX_SKEW = 15.0  # degrees
 SKEW_POINTS = 40_000
 
@@ -72,7 +73,8 @@ def straighten(draw: Callable[[float], Pixels], box: Rect, known_letters: int = 
     if len(sizes) < MIN_LETTERS + known_letters:
         return None
     # Weighted by size, since the specks of a dithered shade may outnumber the letters.
-    usual = np.quantile(sizes, 0.5, weights=np.minimum(sizes, 12) ** 2, method="inverted_cdf")
+    small, usual = np.quantile(sizes, (0.2, 0.5), weights=np.minimum(sizes, 12) ** 2, method="inverted_cdf")
+    usual = min(usual, SIZE_SPREAD * small)  # under a slide's large print, its table must stay legible
     scale = min(EM * glance_scale / (EMS_PER_LETTER * float(usual)), (MAX_PIXELS / area) ** 0.5)
     image = draw(scale)
     return _turned(~image if negative else image, _skew(ink), box, scale)
