@@ -31,8 +31,8 @@ LETTER_WIDTH = 0.47
 SPACE = 0.24  # the least gap in the ink that is taken for a space in unread text
 SURE_SPACE = 0.55  # and anywhere, even among figures
 PLACE_ERROR = 0.45
-USUAL_GAP = 0.09  # between letters
-HINTED_SPACE, UNSEEN_SPACE = 0.05, 0.12  # more than that, where the recogniser saw a faint space or none
+USUAL_GAP = 0.1  # between letters
+HINTED_SPACE, UNSEEN_SPACE = 0.16, 0.2  # beside such gaps, where the recogniser saw a faint space or none
 TYPED_SPACE, WIDEST_SPACE = 0.33, 0.46
 OPENING = 4.0  # as much of a line as shows whether it begins a caption or a note
 RAISED = 0.3
@@ -162,7 +162,7 @@ def _words(characters: list[Character], mask: Flags, em: float, squeezed: bool) 
             widest = between[gaps[between].argmax()] if len(between) else None
             is_free = squeezed and widest is not None and not is_taken[widest]
             least = _least_space(before, character, space, usual if is_free else None)
-            if widest is not None and gaps[widest] > least * em:
+            if widest is not None and gaps[widest] > least * max(em, EM):
                 # The ink of narrow letters leaves more than the space that was typed between them.
                 spare = max(gaps[widest] - TYPED_SPACE * em, 0) / 2 * (gaps[widest] < WIDEST_SPACE * em)
                 rights.append(float(ends[widest] + spare))
@@ -190,7 +190,7 @@ def _least_space(before: Character, after: Character, belief: float, usual: floa
     opens_word = after.text.isalpha() or after.text == "("
     if usual is None or not opens_word or before.text.isdigit() or is_cjk(before.text):
         return SURE_SPACE
-    return min(usual + (HINTED_SPACE if belief else UNSEEN_SPACE) * max(usual / USUAL_GAP, 1), SURE_SPACE)
+    return min((HINTED_SPACE if belief else UNSEEN_SPACE) * max(usual / USUAL_GAP, 1), SURE_SPACE)
 
 
 def _with_raised_end(
