@@ -107,5 +107,8 @@ def combinations(*columns: NDArray) -> tuple[list[tuple[int, ...]], NDArray[np.i
     for column in columns:
         keys *= column.item(column.argmax()) + 1
         keys += column
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return list(zip(*(column[firsts].tolist() for column in columns), strict=True)), places
+    order = keys.argsort()  # as np.unique would, in a third of the time on a small table
+    keys, is_new, places = keys[order], np.ones(len(keys), bool), np.empty_like(order)
+    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+    places[order], firsts = is_new.cumsum() - 1, order[is_new]
+    return list(zip(*[column[firsts].tolist() for column in columns], strict=True)), places

@@ -29,15 +29,17 @@ def row_periods(figures: Figures, are_columns_dated: bool) -> list[When | None]:
     """One for each row path."""
     paths = figures.row_labels
     whens: list[When | None] = [None] * len(paths)
-    said: dict[str, When] = {}
-    if may_state_time("\n".join(labels := set(chain.from_iterable(paths)))):
-        said = _of_labels(labels, are_columns_dated)
-        whens = as_months([_of_row(path, said) for path in paths]) if said else whens
-    is_dated = _take_dates(figures, whens)
+    dates, date_of_path = _whole_dates(figures)
+    labels = set(chain.from_iterable(paths)).difference(dates)
+    said = _of_labels(labels, are_columns_dated) if may_state_time("\n".join(labels)) else {}
+    if said := said | dates:
+        whens = as_months([_of_row(path, said) for path in paths])
+    for path, when in date_of_path.items():
+        whens[path] = when
     if len(paths) <= MOST_LABELS_READ:
         _carry_headings(figures, whens, said)
-        if any(whens):
-            _fill_between_balances(figures, whens, said, is_dated)
+        if said:
+            _fill_between_balances(figures, whens, said, set(date_of_path))
     return whens
 
 
@@ -97,6 +99,8 @@ def _wording(label: str) -> tuple[str, ...]:
 
 
 def _of_row(path: LabelPath, said: dict[str, When]) -> When | None:
+    if len(path) == 1:
+        return said.get(path[0])
     whens = [when for label in reversed(path) if (when := said.get(label))]
     if (
         whens and (whens[0].is_opening or whens[0].is_closing) and path[-1] not in said
@@ -109,18 +113,22 @@ def _under_heading(own: When, heading: When) -> When:
     return own if own.end.day and own.end.year else completed(own, heading)
 
 
-def _take_dates(figures: Figures, whens: list[When | None]) -> set[int]:
-    """A label that is a whole date has been read already, with all that its column says of day and month."""
+def _whole_dates(figures: Figures) -> tuple[dict[str, When], dict[int, When]]:
+    """By label and by row path. They were read with all that their column says of day and month."""
     table = figures.table
     dates = table.values.dates
     cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0][
         ::-1
     ]  # the leftmost has the last word
-    days, paths = dates[cells].tolist(), table.row_paths.of_cell[cells].tolist()
+    if not len(cells):
+        return {}, {}
+    days = dates[cells].tolist()
     of_day = {day: When(Point(day.year, day.month, day.day), is_bare=True) for day in set(days)}
-    for path, day in zip(paths, days, strict=True):
-        whens[path] = of_day[day]
-    return set(paths)
+    whens = list(map(of_day.__getitem__, days))
+    texts = map(table.grid.texts.__getitem__, cells.tolist())
+    return dict(zip(texts, whens, strict=True)), dict(
+        zip(table.row_paths.of_cell[cells].tolist(), whens, strict=True)
+    )
 
 
 def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, When]) -> None:
@@ -153,6 +161,8 @@ def _fill_between_balances(
     paths = figures.row_labels
     own = {at: when for at in figures.used_rows if paths[at] and (when := said.get(paths[at][-1]))}
     own = {at: when for at, when in own.items() if when.end.year and not (when.months or when.start)}
+    if len(own) == len(figures.used_rows):
+        return
     # A bare date is a balance too where it is one of few, and so is a wording that recurs with other dates.
     is_few = 2 * len(own) <= len(paths) and all(len(paths[at]) == 1 for at in is_dated)
     starts = Counter(_wording(paths[at][-1])[:1] for at in own if own[at].end.day)

@@ -92,7 +92,8 @@ class Scales:
             for form, sign, row, column, line, size, summed, odd, digits in keys
         ]
         units, unit_of = numbered([None, *(unit for _, unit in found)])
-        scaled = times_power(figures.numbers, np.array([power for power, _ in found])[places])
+        powers = [power for power, _ in found]
+        scaled = times_power(figures.numbers, np.array(powers)[places]) if any(powers) else figures.numbers
         return _in_workbook_scale(figures, scaled), units, unit_of[1:][places]
 
     def _whole(self, own: np.ndarray, columns: list[Labels], lacks_scale: bool) -> Whole:

@@ -26,5 +26,7 @@ def add_stub_values(table: Table, is_scaled: bool) -> None:
         unit = form.currency or form.measure or stated.unit
         units.append(len(facts.units.texts) if unit else 0)
         facts.units.texts += filter(None, [unit])
-    facts.values[cells] = times_power(values.figures[cells], np.array(powers)[places])
-    facts.units.of_cell[cells] = np.array(units)[places]
+    figures = values.figures[cells]
+    facts.values[cells] = times_power(figures, np.array(powers)[places]) if any(powers) else figures
+    if any(units):
+        facts.units.of_cell[cells] = np.array(units)[places]

@@ -18,6 +18,7 @@ from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums
 from tablemill.values.total_words import hints_at_total, says_only_total, says_total
 
 ROWS_THAT_TELL_A_COLUMN = 200
+SHARE_OF_FIGURES = 0.6  # of the data cells of a table of figures
 NEAR_MISS = 0.3  # as a share of a total; parts that are further off are other figures, and not a bad sum
 MOST_ROUNDING = 0.02  # as a share of a total
 MOST_COLUMNS_OF_MOVEMENTS = 4
@@ -58,17 +59,22 @@ def find_totals(figures: Figures) -> Totals:
         _axis(figures.rows, table.row_paths, figures.row_paths),
         _axis(figures.columns, table.column_paths, figures.column_paths),
     )
+    labelled = rows.is_hinted | (grid.styles[figures.cells[rows.figures]] & (FOOTER | SUMMED) > 0)
+    is_data, is_total = table.roles == DATA, grid.styles & SUMMED > 0
+    # Among records of names and words, only a label makes a total.
+    are_figures = len(figures.cells) >= SHARE_OF_FIGURES * np.count_nonzero(is_data)
+    adds_rows, adds_columns = are_figures or labelled.any(), are_figures or columns.is_hinted.any()
+    if not (adds_rows or adds_columns or any(map(names_a_balance, columns.labels))):
+        return Totals(is_total & is_data, np.zeros(len(figures.cells), bool))
     numbers = np.full((len(rows.labels), len(columns.labels)), np.nan)
     cells = np.zeros(numbers.shape, np.int32)
     numbers[rows.of_figure, columns.of_figure] = figures.numbers
     cells[rows.of_figure, columns.of_figure] = figures.cells
     matrix = Matrix(numbers, cells, rows, columns)
-    styles = grid.styles[figures.cells]
-    labelled = rows.is_hinted | (styles[rows.figures] & (FOOTER | SUMMED) > 0)
-    row_sums = find_sums(numbers, labelled)
+    row_sums = find_sums(numbers, labelled) if adds_rows else []
     row_sums += find_mixed_sums(numbers, labelled, row_sums)
-    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, columns.is_hinted)
-    is_total, is_summed = grid.styles & SUMMED > 0, np.zeros(numbers.shape, bool)
+    column_sums = find_sums(numbers[:ROWS_THAT_TELL_A_COLUMN].T, columns.is_hinted) if adds_columns else []
+    is_summed = np.zeros(numbers.shape, bool)
     for each in row_sums:
         is_summed[each.parts] |= each.holds
         is_summed[each.total] |= each.holds
@@ -87,21 +93,23 @@ def find_totals(figures: Figures) -> Totals:
         table.grid = grid = replace(grid, cell_doubts=list(grid.cell_doubts))
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
-    return Totals(is_total & (table.roles == DATA), is_summed[rows.of_figure, columns.of_figure])
+    return Totals(is_total & is_data, is_summed[rows.of_figure, columns.of_figure])
 
 
 def _axis(positions: Ints, paths: Paths, path_of_figure: Ints) -> Axis:
     figures = np.full(positions.item(positions.argmax()) + 1, -1)
     figures[positions] = np.arange(len(positions))
     is_used = figures >= 0
-    figures = figures[is_used]
+    figures, of_figure = figures[is_used], (is_used.cumsum(dtype=np.int32) - 1)[positions]
     labels = [
         path[-1] if path else "" for path in map(paths.labels.__getitem__, path_of_figure[figures].tolist())
     ]
     hinted = set(filter(hints_at_total if len(labels) <= MOST_LABELS_READ else says_total, set(labels)))
+    if not hinted:
+        return Axis(of_figure, figures, labels, np.zeros(len(labels), bool), [])
     is_hinted = np.fromiter(map(hinted.__contains__, labels), bool, len(labels))
     called = [line for line in is_hinted.nonzero()[0].tolist() if says_total(labels[line])]
-    return Axis((is_used.cumsum(dtype=np.int32) - 1)[positions], figures, labels, is_hinted, called)
+    return Axis(of_figure, figures, labels, is_hinted, called)
 
 
 def _bad_totals(figures: Figures, matrix: Matrix, sums: list[Sum]) -> list[int]:

@@ -14,17 +14,19 @@ from tablemill.facts.figures import (
     DATA,
     LONGEST_NOTE,
     MOST_LABELS_READ,
+    ROW_LABEL,
     TITLE,
     Figures,
     last_sentence,
 )
 from tablemill.facts.measures import UNSURE, Measure, Statement
 from tablemill.facts.period_words import when_in
-from tablemill.facts.units import statement_in
+from tablemill.facts.units import may_state_units, statement_in
 
 Layers = tuple[tuple[Measure, ...], ...]  # the nearest first
 
 _MARK = re.compile(r"\(\w\)")
+_QUANTITY = re.compile(r"(?!1?[,. ]?000|(?:19|20)\d\d)\d")  # "68 years", which is no line of units
 _SPEAKS_OF_ALL = re.compile(r"\b(?:in|en|em|of|de) \w", re.I)
 _NOTE_ON_ALL = re.compile(
     r"\W*(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|dollars|data)\b", re.I
@@ -94,9 +96,14 @@ def _lines(figures: Figures) -> Iterator[tuple[int, range | None, Statement]]:
     table, grid = figures.table, figures.table.grid
     has_figures = np.zeros(grid.rows.item(-1) + 1, bool)
     has_figures[figures.rows] = True
-    cells = (~has_figures[grid.rows] & (table.roles <= TITLE)).nonzero()[0][:MOST_LABELS_READ].tolist()
+    may_be_line = ~has_figures[grid.rows] & (table.roles <= TITLE)
+    # Beside a row's label, a text of one column is that row's value.
+    may_be_line &= (table.roles != DATA) | (grid.column_spans > 1) | ~_has_labels(figures)[grid.rows]
+    cells = may_be_line.nonzero()[0][:MOST_LABELS_READ].tolist()
+    if not may_state_units("\n".join([grid.texts[cell] for cell in cells])):
+        return
     for cell in cells:
-        if not (said := statement_in(grid.texts[cell])):
+        if _QUANTITY.match(grid.texts[cell]) or not (said := statement_in(grid.texts[cell])):
             continue
         role, row, first = table.roles[cell], grid.rows.item(cell), grid.columns.item(cell)
         columns = range(first, first + grid.column_spans.item(cell))
@@ -110,6 +117,15 @@ def _lines(figures: Figures) -> Iterator[tuple[int, range | None, Statement]]:
             yield row, None, said
         elif role != COLUMN_LABEL and said.is_bare:
             yield row, columns, said
+
+
+def _has_labels(figures: Figures) -> np.ndarray:
+    """For each row below the first figures."""
+    rows = figures.table.grid.rows
+    has_labels = np.zeros(rows.item(-1) + 1, bool)
+    has_labels[rows[figures.table.roles == ROW_LABEL]] = True
+    has_labels[: figures.rows.item(0)] = False
+    return has_labels
 
 
 def _is_said_of_all(figures: Figures, cell: int, columns: range) -> bool:

@@ -30,7 +30,7 @@ from tablemill.facts.vocabulary import (
     UNITS_AFTER_A_SCALE,
     words_in,
 )
-from tablemill.text.locales import CURRENCY_CODES, CURRENCY_NAMES, SCALES
+from tablemill.text.locales import CURRENCY_CODES, SCALES
 from tablemill.values.currencies import SIGNS
 from tablemill.values.numbers import MEASURE
 from tablemill.values.spelling import is_year
@@ -56,7 +56,6 @@ _CODES = [code.casefold() for code in (*CURRENCY_CODES, *SIGNS)]
 _TELLING_WORDS = frozenset(
     (
         *(*SCALES, *CURRENCY_WORDS, *PERCENT_WORDS, *UNIT_WORDS, *_CODES, "cent", "mil", "cr"),
-        *(name.rpartition(" ")[2] for name in CURRENCY_NAMES),
         *(letter + code for letter in ("t", "k", "m", "mio", "mrd") for code in _CODES),
         *(code + letter for letter in ("m", "k", "bn", "mn") for code in _CODES),
     )

@@ -63,6 +63,8 @@ def find_sums(numbers: Floats, labelled: Flags | None = None, tried: Flags | Non
         tried = labelled | (len(rows) <= MOST_ROWS_ALL_TRIED)
         tried[rows[[0, -1]]] = True
     table = _Table(np.where(is_filled, numbers, 0.0), labelled, tried, len(rows))
+    if not table.tried.any():
+        return []
     closing = table.totals_after_parts(rows)
     # A total that closes its parts stands for them under a total that heads it.
     heading = table.totals_after_parts(_without_parts(rows, closing, len(numbers))[::-1], is_upwards=True)
@@ -117,10 +119,13 @@ def rounding_error(count: Floats | Indexes | int) -> Floats:
 
 class _Table:
     def __init__(self, numbers: Floats, labelled: Flags, tried: Flags, row_count: int) -> None:
-        self.numbers, self.labelled, self.tried = numbers, labelled, tried
+        self.numbers, self.labelled = numbers, labelled
         self.steps = last_digit(numbers)
         self.slack = np.where((numbers < 0).any(axis=0), np.inf, 2 * self.steps)
         self.needed = np.where(labelled, DIGITS_IF_LABELLED, DIGITS_BY_CHANCE + log10(row_count))
+        self.digits = np.log10(np.maximum(abs(numbers) / self.steps, 1))
+        # The digits of a total are the most that can agree, which rules out small figures at once.
+        self.tried = tried & (self.digits.sum(axis=1) >= self.needed)
         self.is_total = np.zeros(len(numbers), bool)
 
     def totals_after_parts(self, rows: Indexes, is_upwards: bool = False) -> list[Sum]:
@@ -184,8 +189,7 @@ class _Table:
         totals = self.numbers[rows]
         errors = abs(sums - totals[:, None])
         holds = errors <= rounding_error(counts)[:, :, None] * self.steps
-        sizes = np.log10(np.maximum(abs(totals) / self.steps, 1))
-        # The digits of the columns that hold are the most that can agree, which rules out nearly all.
+        sizes = self.digits[rows]
         at, run = (((holds @ sizes[:, :, None])[:, :, 0] >= self.needed[rows, None]) & (counts > 0)).nonzero()
         if not len(at):
             return {}

@@ -11,8 +11,9 @@ _TOTAL = (
 _EAST_ASIAN = "(?:合 ?计|合 ?計|总计|總計|総計|小计|小計|합계|소계|総数)"
 _SAYS_TOTAL = re.compile(rf"\W*(?:{_TOTAL}|{_EAST_ASIAN})", re.I)
 _ENDS_IN_TOTAL = tuple(" total| totals| subtotal| gesamt| insgesamt|合计|合計|总计|小计|小計".split("|"))
-_ENDS_IN_HINT = (", net", " profit", "ergebnis", "利润", "利益")
+_ENDS_IN_HINT = (*_ENDS_IN_TOTAL, ", net", " profit", "ergebnis", "利润", "利益")
 _HINTS = re.compile(
+    rf"\W*(?:{_TOTAL}|{_EAST_ASIAN})|"
     r"\W*(?:all(?! other)|overall|both|ensemble|alle|tous|todos|tutti|net+[oe]?s?|gross|brut+o?"
     r"|operating (?:income|loss|earnings)"
     r"|(?:income|earnings|loss)\b.* (?:before|from)|profit|amount (?:due|payable)|balance due|ebit\w*"
@@ -31,4 +32,4 @@ def says_only_total(text: str) -> bool:
 
 def hints_at_total(text: str) -> bool:
     """Also "All regions", "Net income" and "Gross profit", which are totals if they add up."""
-    return says_total(text) or bool(_HINTS.match(text)) or text.lower().endswith(_ENDS_IN_HINT)
+    return bool(_HINTS.match(text)) or text.lower().rstrip(" :").endswith(_ENDS_IN_HINT)
