@@ -35,7 +35,7 @@ _POINTS = [
         rf"\b(?P<name>{_NAME})(?:-| ?['’])(?P<short>\d\d)\b",
         rf"\b(?P<name>{_NAME})\.? (?P<day>{_DAY}){NTH}",
         rf"(?P<day>{_DAY}){NTH}(?: de | of |[- ])(?P<name>{_NAME})",
-        rf"(?P<year>{_YEAR})(?:[-/–](?P<next>\d\d)(?!\d)| ?m(?P<month>\d\d?)\b)",
+        rf"(?P<year>{_YEAR})(?:[-/–](?:(?<=/)(?:19|20))?(?P<next>\d\d)(?!\d)| ?m(?P<month>\d\d?)\b)",
         rf"(?P<month>[01]?\d)/(?P<year>{_YEAR})",
         r"\b(?:fy|cy) ?['’]?(?P<short>\d\d)(?:[-/](?P<next>\d\d))?\b",
         rf"(?<![a-z]{{3}})(?P<year>{_YEAR})",
@@ -77,7 +77,8 @@ def _point(groups: dict[str, str | None], text: str) -> When | None:
         month = MONTHS[name]
     if after := groups.get("next"):
         last = year - year % 100 + int(after) + 100 * (int(after) < year % 100)
-        if last == year + 1 or int(after) > 12:
+        # 2007-11 is a month where it stands alone, and five years in a title.
+        if last == year + 1 or int(after) > 12 or (last - year < 12 and len(text) > len("2007-11 (p)")):
             return When(Point(last), Point(year), may_be_month=0 < int(after) <= 12 and "-" in text)
         month = int(after)
     is_possible = month <= 12 and (not day or whole_date(year or 2000, month, day))

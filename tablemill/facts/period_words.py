@@ -59,12 +59,12 @@ _TO = re.compile(r"[\0\s]*(?:[-–—−~〜～/]|to|through|thru|until|bis(?: z
 # A year that is not the figure's own: "due 2031", "since 2019", "2015 = 100", "at 2010 prices".
 _OTHER_BEFORE = re.compile(
     r"(?:\b(?:due|matur\w+|expir\w+|since|before|prior to|pre|post|after|beyond|until|by|vs|versus"
-    r"|over|than|base|filing year|(?:change|growth|increase|decrease) (?:from|on)"
+    r"|over|than|base|filing year|(?:change|growth|increase|decrease)\D* (?:from|on)"
     r"|(?:compared|credited) (?:to|with)|constant|chained|act|iso|no|table"
     r"|seit|depuis|gegenüber|ggü)\b|©)\W*(?:in |on )?$"
 )
 _OTHER_AFTER = re.compile(
-    r" ?(?:=|(?:prices|dollars|notes|plan|act|(?:and|or) (?:after|later|thereafter|beyond))\b)"
+    r" ?(?:=|(?:-base|prices|dollars|notes|plan|act|(?:and|or) (?:after|later|thereafter|beyond))\b)"
 )
 _LEADS_IN = re.compile(
     r"(?:\b(?:at|of|on|for|in|during|fiscal|year|balances?|am|zum|au|al|im|en)|\0),? ?(?:the )?$"
@@ -93,7 +93,8 @@ _TELLING_WORDS = frozenset((*MONTHS, *_QUARTERS, *_HALVES)) | frozenset(
 )
 _SAYS_NOTHING = frozenset(
     "as at of on for the in to from and year years fiscal financial calendar fy cy period end ended"
-    " ending total actual actuals budget estimate estimated forecast projected provisional revised restated"
+    " average ending total"
+    " actual actuals budget estimate estimated forecast projected provisional revised restated"
     " unaudited audited activity p r e f a b jahr année año exercice geschäftsjahr"
     " ejercicio esercizio 年 度 期".split()
 )
@@ -163,7 +164,7 @@ def _with_points(when: When, found: list[tuple[int, int, When]], text: str) -> W
     own = [
         (start, end, point)
         for start, end, point in found
-        if not (_OTHER_BEFORE.search(text[max(start - 20, 0) : start]) or _OTHER_AFTER.match(text, end))
+        if not (_OTHER_BEFORE.search(text[max(start - 40, 0) : start]) or _OTHER_AFTER.match(text, end))
     ]
     if not own:
         return when._replace(is_bare=False)

@@ -43,7 +43,10 @@ _KINDS = [
             r"\b(?:per[- ](?!cent|year|annum|month|quarter|day|week)\w|[ed]ps\b|je \w|pro (?:aktie|kopf)"
             r"|par (?:action|habitant)|por (?:acción|ação))|每股|株当たり|人均|주당",
         ),
-        (PRICE, r"\bprices?\b|weighted.average.*fair value|grant.date fair value"),
+        (
+            PRICE,
+            r"^(?!.*\b(?:at|in) .*\bprices).*\bprices?\b|weighted.average.*fair value|grant.date fair value",
+        ),
         (
             RATIO,
             r"\b(?:rates?|ratios?|yield|multiple|index|beta|volatility|quote|taux|age|term|life|duration|score)$"
@@ -55,7 +58,8 @@ _KINDS = [
             r"|\((?:number|no\.|anzahl|nombre|n[úu]mero|ftes?)\)$"
             r"|^(?:effectifs?|headcount|mitarbeiter|beschäftigte|plantilla|dipendenti)(?: |$)"
             r"|^n$|^(?:total )?stores$|人数|員数"
-            r"|^(?:\S+ ){0,2}(?:employees|headcount|staff|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
+            r"|^(?:(?!(?:of|to|for|from|by|and|on) )\S+ ){0,2}"
+            r"(?:employees|headcount|staff|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
         ),
         (MAYBE_RATIO, r"(?:margin|marge|\b(?:growth|share|cover|gearing|leverage|density|ro(?:c?e|a|ic?)))$"),
         (MAYBE_SHARES, rf"\b{_SHARES}\b"),

@@ -132,15 +132,15 @@ def _whole_dates(figures: Figures) -> tuple[dict[str, When], dict[int, When]]:
 
 
 def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, When]) -> None:
-    """A period that is a section or the corner of a later head holds until the next such."""
+    """A period that is a section or the corner of a later head holds until another names a year."""
     table, grid = figures.table, figures.table.grid
     cells = ((table.roles == SECTION) | ((table.roles == CORNER) & (grid.rows > figures.rows[0]))).nonzero()[
         0
     ]
     headings = [
-        (grid.rows.item(cell), when)
+        (grid.rows.item(cell), when if when.is_bare or text in said else None)
         for cell in cells.tolist()
-        if (when := when_in(text := grid.texts[cell])) and when.end.year and (when.is_bare or text in said)
+        if (when := when_in(text := grid.texts[cell])) and when.end.year
     ]
     if not headings:
         return
@@ -151,7 +151,7 @@ def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, 
         first, last = figures.rows.searchsorted([start, end])
         for path in set(figures.row_paths[first:last].tolist()):
             own = whens[path]
-            whens[path] = _under_heading(own, when) if own else when
+            whens[path] = _under_heading(own, when) if own and when else own or when
 
 
 def _fill_between_balances(

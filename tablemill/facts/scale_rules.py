@@ -247,6 +247,8 @@ def _under(
         return UNSURE if is_apart else power
     if kind == COUNT:
         return 0 if is_of_money else UNSURE if whole.has_money else power
+    if kind == RATIO and speaker == COLUMN and figure.row.is_inherited and not figure.odd_lines:
+        return power  # a section such as "Age" only groups the rows
     if kind == RATIO:
         return (
             0 if form.decimals > whole.usual_decimals or (figure.size == SMALL and form.decimals) else UNSURE

@@ -92,7 +92,7 @@ def _outer(figures: Figures) -> When | None:
     corner = " ".join(table.grid.texts[cell] for cell in (head == CORNER).nonzero()[0].tolist())
     whens = []
     for line in filter(None, (corner, *figures.leads())):
-        sentence = last_sentence(line)
+        sentence = line if line is table.title else last_sentence(line)
         is_heading = len(sentence) <= LONGEST_HEADING or line is table.title
         if (when := when_in(sentence)) and (when.is_led or is_heading or when.is_mixed):
             whens.append(when._replace(is_opening=False))

@@ -149,6 +149,9 @@ def _scaled(tokens: list[Token], is_set_apart: bool) -> Measure | None:
     rest = [token for token in tail if token.word not in FILLERS and not token.currency]
     if len(tokens) > LONGEST_HEADING and not (is_led and (is_known or not rest)):
         return None
+    if rest and not (is_set_apart or is_led) and tail[0].word in ("dollar", "pound"):
+        return None  # "Million Dollar Baby"
+    is_known |= not head and len(tail) == 2 and tail[0].word == "of"  # "Thousands of jobs"
     if rest and not is_known and not (is_set_apart or is_led):
         # "Million viewers" is a scale, and "Thousand Oaks" a town.
         return Measure(UNSURE) if not head and tail[0].text.islower() else None

@@ -167,3 +167,9 @@ def test_a_statements_period_may_stand_above_its_heading():
 def test_a_year_or_a_whole_date_in_the_column_dates_those_below(first):
     rows = first.format("28 Dec,Rent,60.00")
     assert days_of(f"Date,Details,Amount\n{rows}\n3 Jan,Bus,2.50")[-2:] == ["2024-12-28", "2025-01-03"]
+
+
+def test_a_range_in_the_title_gives_its_years_no_month(facts):
+    assert periods(facts("Grants, 2007-11\nYear | Paid | Owed\n2007 | 412 | 377\n2007 | 95 | 88"), "412") == [
+        "2007"
+    ]

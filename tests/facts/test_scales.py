@@ -187,3 +187,10 @@ def test_an_exception_in_a_section_excepts_only_what_it_names(facts):
         "Item | Cost | Useful life\nMillions, except useful life | |\nRail | $837 | 42\nLand | 426 | 9"
     )
     assert (cells["426"].value, cells["42"].value) == (426e6, 42)
+
+
+@pytest.mark.parametrize(
+    "label", ["Compensation of employees", "Output at market prices", "Million Dollar Quartet"]
+)
+def test_a_word_in_passing_does_not_change_a_rows_scale(facts, label):
+    assert facts(f"€ thousand | Ours | Theirs\n{label} | 655 | 540\n{BODY}")["655"].value == 655e3
