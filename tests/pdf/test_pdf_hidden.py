@@ -91,6 +91,19 @@ def test_a_minus_sign_that_its_font_maps_to_another_character(sheet, reader, cod
     assert cell_shown(sheet, reader, content, font, codes) == "−0.42"
 
 
+@pytest.mark.parametrize(
+    ("name", "code", "shown"), [("Wingdings3", 0x70, "▲"), ("Wingdings3", 0x71, "▼"), ("CMSY10", 0x14, "≤")]
+)
+def test_a_sign_from_a_font_with_codes_of_its_own(sheet, reader, name, code, shown):
+    glyph = f"/FirstChar {code} /LastChar {code} /Widths [700] /Encoding << /Differences [{code} /A] >>"
+    names = f"/BaseFont /{name} /FontDescriptor << /FontName /{name} /Flags 32 /FontBBox [0 -200 900 800] >>"
+    font = f"<< /Type /Font /Subtype /Type1 {names} {glyph} /ToUnicode 11 0 R >>"
+    pair = f"1 beginbfchar <{code:02X}> <{code:04X}> endbfchar"
+    codes = "", f"1 begincodespacerange <00> <FF> endcodespacerange {pair}"
+    content = f"BT /Own 10 Tf 240 507 Td <{code:02X}> Tj /F1 10 Tf (0.42) Tj ET"
+    assert cell_shown(sheet, reader, content, font, codes) == f"{shown}0.42"
+
+
 def test_boxes_are_in_points_whatever_the_unit_of_the_page(new_sheet, reader):
     boxes = []
     for unit in (1, 2.5):

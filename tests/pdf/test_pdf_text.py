@@ -259,3 +259,19 @@ def test_scripts_that_join_stack_or_run_from_the_right(language):
     """A browser printed each file from a bordered HTML table of these rows, as nothing here shapes text."""
     (table,) = tablemill.extract(Path(__file__).parent / "printed" / f"{language}.pdf")
     assert list(table.grid.texts) == [text for row in SCRIPTS[language] for text in row]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_piece_of_a_long_line_keeps_its_own_ink(sheet, seed):
+    """Pieces of any length alternate between black and white, and the white ones are not read."""
+    chance, shown = random.Random(seed), ""
+    sheet.table([*sheet.ROWS[:4], ("", "54", "1,108", "12")], stub=300)
+    text = sheet.canvas.beginText(76, 507)
+    text.setFont("Helvetica", 10)
+    for index in range(9):
+        piece = "".join(chance.choices("ijlt", k=chance.choice([1, 2, 3, 5, 17])))
+        text.setFillGray(index % 2)
+        text.textOut(piece)
+        shown += "" if index % 2 else piece
+    sheet.canvas.drawText(text)
+    assert "".join(text for row in sheet.rows()[0][4:] for text in row[:-3]).replace(" ", "") == shown

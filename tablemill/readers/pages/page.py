@@ -27,8 +27,9 @@ WHITE = 2
 PALE = 4
 MATHS = 64
 # These say which font it has, of those that have pictures in the places of letters.
-ZAPF, WINGDINGS, WINGDINGS_2, WEBDINGS = 8, 128, 256, 512
-DINGBATS = ZAPF | WINGDINGS | WINGDINGS_2 | WEBDINGS
+ZAPF, WINGDINGS, WINGDINGS_2, WINGDINGS_3, WEBDINGS = 8, 128, 256, 512, 1024
+DINGBATS = ZAPF | WINGDINGS | WINGDINGS_2 | WINGDINGS_3 | WEBDINGS
+TEX_SYMBOLS = 2048  # a font that has signs in the places of control codes
 
 SLANTED = 4  # in place of a quarter turn: text at any other angle
 

@@ -46,9 +46,8 @@ def with_underscores(glyphs: Glyphs, shapes: Floats) -> Glyphs:
         return glyphs
     ems = glyphs.sizes[glyphs.runs]
     gaps = (glyphs.boxes[1:, 0] - glyphs.boxes[:-1, 2]) / ems[:-1]
-    ends = (np.append(abs(gaps) > UNDERSCORE_WIDTHS[0], True) & (kinds_of(glyphs.codes) <= DIGIT)).nonzero()[
-        0
-    ]
+    before_gap = np.append(abs(gaps) > UNDERSCORE_WIDTHS[0], True)
+    ends = (before_gap & (kinds_of(glyphs.codes) <= DIGIT)).nonzero()[0]
     steps = (left[short, None] - glyphs.boxes[ends, 2]) / ems[ends]
     rules, places = (abs(steps) < UNDERSCORE_GAP).nonzero()
     rules, befores = short[rules], ends[places]

@@ -6,7 +6,17 @@ import unicodedata
 
 import numpy as np
 
-from tablemill.readers.pages.page import DINGBATS, WEBDINGS, WINGDINGS, WINGDINGS_2, ZAPF, Flags, Indexes
+from tablemill.readers.pages.page import (
+    DINGBATS,
+    TEX_SYMBOLS,
+    WEBDINGS,
+    WINGDINGS,
+    WINGDINGS_2,
+    WINGDINGS_3,
+    ZAPF,
+    Flags,
+    Indexes,
+)
 
 TICKED, UNTICKED = "☒", "☐"
 UNKNOWN, MINUS = 0xFFFD, 0x2212
@@ -63,6 +73,8 @@ _PICTURES = {
         "✓": b"P", "✗": b"O\xcd\xce\xcf\xd0\xd1\xd2", UNTICKED: b"*5\xa3\xa4", TICKED: b"QRST",
         "•": b"\x96\x97\x98", "○": b"\x99\x9a", "◉": b"\x9e", "■": b"\xa1\xa2",
     }),
+    WINGDINGS_3: dict(zip(b"pqrstu", "▲▼△▽◀▶", strict=True)),
+    TEX_SYMBOLS: dict(zip(b"\x01\x03\x04\x06\x0f\x14\x15\x18\x19", "·*÷±•≤≥∼≈", strict=True)),
     WEBDINGS: _codes({"✓": b"a", "✗": b"r", UNTICKED: b"c", "■": b"g<", "•": b"n="}),
 }  # fmt: skip
 # A font with another name is taken for Symbol, or where that has no common sign, for Wingdings.
@@ -115,14 +127,13 @@ def kinds_of(codes: Indexes) -> Indexes:
 
 def repaired(codes: Indexes, looks: Indexes) -> Indexes:
     """Codes with symbol fonts translated, and UNKNOWN for those that name no character."""
-    doubtful = (is_unnamed(codes) | ((looks & DINGBATS > 0) & (codes < 256)) | (codes > 0x10FFFF)).nonzero()[
-        0
-    ]
+    pictures = (looks & DINGBATS > 0) & (codes < 256)
+    doubtful = (is_unnamed(codes) | pictures | (codes > 0x10FFFF)).nonzero()[0]
     if len(doubtful):
         codes = codes.copy()
         for index, code, look in zip(
             doubtful.tolist(), codes[doubtful].tolist(), looks[doubtful].tolist(), strict=True
         ):
-            table = _PICTURES.get(look & DINGBATS, _SYMBOLS if code > _PRIVATE else {})
+            table = _PICTURES.get(look & (DINGBATS | TEX_SYMBOLS), _SYMBOLS if code > _PRIVATE else {})
             codes[index] = ord(table.get(code % _PRIVATE, chr(UNKNOWN)))
     return codes

@@ -85,9 +85,8 @@ def _runs(text_page: Any, chars: Indexes, strides: tuple[int, ...]) -> tuple[Ind
         ends = found[:, :-1][changes][:, None], found[:, 1:][changes][:, None]
         found, stride = np.concatenate([ends[0], objects_of(places[:, 1:-1]), ends[1]], axis=1), step
     changes = found[:, 1:] != found[:, :-1]
-    return np.concatenate([[0], places[:, 1:][changes]])[: len(chars)], np.concatenate(
-        [first, found[:, 1:][changes]]
-    )
+    starts = np.concatenate([[0], places[:, 1:][changes]])[: len(chars)]
+    return starts, np.concatenate([first, found[:, 1:][changes]])
 
 
 def _codes(text_page: Any) -> Indexes:
