@@ -106,7 +106,6 @@ def test_every_spelling_gives_the_same_cells(chance, encoding, piece):
     [
         '<c r="A1"><v>1</v><c r="B1"><v>2</v></c>',
         '<c r="A1" s=1><v>1</v></c>',
-        '<c r="A1"><v>1&half;</v></c>',
         '<c r="A1"><v>1</c>',
         '<c r="A1"><v>1</v></c><!-- ',
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,6 +41,9 @@ class Content(NamedTuple):
         return self._replace(style=self.style | bits)
 
 
+new_content = partial(tuple.__new__, Content)  # from a tuple of its fields, in half the time of Content(...)
+
+
 def indent_of(text: str) -> float:
     return (len(text) - len(text.lstrip())) * SPACE_EMS
 
@@ -49,8 +53,10 @@ def stacked(text: str) -> int:
 
 
 def text_content(text: str, look: Look, marks: str = "") -> Content:
-    style = look.style | stacked(text)
-    return Content(" ".join(text.split()), style, look.indent + indent_of(text), marks, None)
+    style, indent = look
+    if (folded := " ".join(text.split())) != text:
+        style, indent = style | stacked(text), indent + indent_of(text)
+    return new_content((folded, style, indent, marks, None))
 
 
 def lift_marks(runs: Iterable[tuple[str, bool]]) -> tuple[str, str]:

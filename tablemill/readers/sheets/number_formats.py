@@ -15,7 +15,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tablemill.core.grid import POWER_SHIFT
-from tablemill.readers.sheets.contents import Content, Look
+from tablemill.readers.sheets.contents import Content, Look, new_content
 from tablemill.readers.sheets.date_formats import DATE_TOKEN, EASTERN_DATE_TOKEN, date_writer
 
 # The text; the value as the text means it, which is None for a time of day or a code such as 00417;
@@ -38,7 +38,6 @@ BUILT_IN_FORMATS = {
 }
 MAX_CODE_LENGTH = 255  # Excel's own limit
 MAX_POWER = 15
-GENERAL_DIGITS = 10
 STORED_DIGITS = 15
 
 _ANY_DATE_TOKEN = f"{DATE_TOKEN}|{EASTERN_DATE_TOKEN}"
@@ -70,8 +69,14 @@ class _Section(NamedTuple):
 
 
 def number_content(value: float, code: str, look: Look, from_1904: bool = False) -> Content:
-    text, stored, power = _number_shown(value, code, from_1904)
-    return Content(" ".join(text.split()), look.style | power << POWER_SHIFT, look.indent, "", stored)
+    if not abs(value) < _LARGEST:
+        return Content(f"{value:.6G}", *look, "", None)
+    for applies, write in _sections(code, from_1904):
+        if applies is None or applies(value):
+            text, stored, power = write(value)
+            style = look.style | power << POWER_SHIFT
+            return new_content((" ".join(text.split()), style, look.indent, "", stored))
+    return new_content((_general(value), look.style, look.indent, "", value))
 
 
 def number_of(stored: str) -> float | None:
@@ -85,15 +90,6 @@ def number_of(stored: str) -> float | None:
 def value_of_words(value: float, text: str) -> float | None:
     """A sign or word in place of a figure, such as ** or (D), suppresses it. A dash for 0 does not."""
     return 0.0 if value == 0 and _MEANS_ZERO.fullmatch(text.strip()) else None
-
-
-def _number_shown(value: float, code: str, from_1904: bool) -> Shown:
-    if not abs(value) < _LARGEST:
-        return f"{value:.6G}", None, 0
-    for applies, write in _sections(code, from_1904):
-        if applies is None or applies(value):
-            return write(value)
-    return _general(value), value, 0
 
 
 def text_shown(text: str, code: str) -> str:
@@ -209,12 +205,12 @@ def _digit_writer(body: list[str]) -> Callable[[float], str]:
 
 def _general(value: float) -> str:
     """Excel turns to an exponent at 12 digits. Whole numbers keep all 15 here: many are references."""
-    if abs(value) >= 10**STORED_DIGITS or 0 < abs(value) < 1e-9:
+    size = abs(value)
+    if size >= 1e15 or 0 < size < 1e-9:
         return f"{value:.6G}"
-    if value == int(value) or abs(value) >= 10**GENERAL_DIGITS:
+    if not size % 1 or size >= 1e10:
         return str(round(value))
-    text = f"{value:.{GENERAL_DIGITS}g}" if abs(value) >= 1 else f"{value:.{GENERAL_DIGITS - 1}f}"
-    return text.rstrip("0").rstrip(".") if abs(value) < 1 else text
+    return f"{value:.10g}" if size >= 1 else f"{value:.9f}".rstrip("0").rstrip(".")
 
 
 class _Digits:

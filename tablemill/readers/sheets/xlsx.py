@@ -31,7 +31,7 @@ from tablemill.readers.sheets.xlsx_markup import (
     inside,
     rich_text,
     row_of,
-    unescaped,
+    with_characters,
 )
 
 _ALIGNMENTS = {"center": CENTRED, "centerContinuous": CENTRED, "right": RIGHT}
@@ -113,7 +113,7 @@ class _SheetReader:
             elif kind in ("n", "d") and (number := number_in(value)) is not None:
                 return number_content(number, code, look, from_1904)
             else:
-                text, marks = unescaped(value), ""
+                text, marks = with_characters(value), ""
             return text_content(text_shown(text, code), look, marks)
 
         return Memo(content)

@@ -10,7 +10,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from typing import IO, NamedTuple
 
 from tablemill.core.errors import DocumentError
@@ -126,7 +126,7 @@ def attributes_of(markup: str) -> dict[str, str]:
     for name, double_quoted, single_quoted, stray in _ATTRIBUTE.findall(markup):
         if stray:
             raise DocumentError("corrupt", f"the markup has {stray!r:.40} where an attribute belongs")
-        found[name] = _text(double_quoted or single_quoted)
+        found[name] = unescape(double_quoted or single_quoted)
     return found
 
 
@@ -145,31 +145,28 @@ def inside(markup: str) -> tuple[Value, Formula | None]:
     formula = None
     if found := _FORMULA.search(markup):
         shared_id = attributes_of(found[1]).get("si") if found[1] else None
-        formula = Formula(_text(found[2].strip()), shared_id)
+        formula = Formula(unescape(found[2].strip()), shared_id)
     if found := _STRING.search(markup):
         if found[1] is None:
             return rich_text(parsed(f"<c>{markup}</c>", "a cell").find(".//{*}is")), formula
-        return (unescaped(_text(found[1])), ""), formula
+        return (with_characters(unescape(found[1])), ""), formula
     if (found := _VALUE.search(markup)) and not found[2]:
         raise DocumentError("corrupt", "a cell's value is never closed")
-    return _text(found[1]) if found else "", formula
-
-
-def _text(markup: str) -> str:
-    return parsed(f"<t>{markup}</t>", "a cell").text or "" if "&" in markup else markup
+    return unescape(found[1]) if found else "", formula
 
 
 def rich_text(item: Element) -> tuple[str, str]:
     """Of a shared or inline string: its text, and its footnote marks."""
     if len(item) == 1 and not len(only := item[0]):
-        return unescaped(only.text or ""), ""
+        return with_characters(only.text or ""), ""
     runs = [(item.findtext("{*}t") or "", False)]
     runs += [
         (run.findtext("{*}t") or "", run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None)
         for run in item.iterchildren("{*}r")
     ]
-    return lift_marks((unescaped(text), is_raised) for text, is_raised in runs)
+    return lift_marks((with_characters(text), is_raised) for text, is_raised in runs)
 
 
-def unescaped(text: str) -> str:
+def with_characters(text: str) -> str:
+    """Excel writes those that XML forbids as codes, such as _x000D_."""
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
