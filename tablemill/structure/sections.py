@@ -44,7 +44,7 @@ def find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
     openers = {node.cell for node, after in bare if after.line.has_values}
     # Where the table has a look for its sections, a label without that look is a row of missing values.
     has_no_look = 2 * len(set_apart) < len(openers) or not set_apart
-    plain_ones_count = has_no_look and (len(openers) > 1 or _is_dense(leads, layout))
+    plain_ones_count = has_no_look and (len(openers) > 1 or (len(bare) == 1 and _is_dense(leads, layout)))
     counts = Counter(node.text for node in leads)
     for node, after in reversed(bare):
         known = model.index.axis_of(node.text)

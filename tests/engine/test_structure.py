@@ -338,3 +338,8 @@ def test_a_repeated_head_takes_the_new_date_above_it(data_of):
 def test_a_step_of_a_scale_that_has_no_values_is_no_section(data_of):
     cells = data_of("#Rate | #For | #Against\n4.75 | |\n4.50 | 4 | 1\n4.25 | |\n4.00 | 9 | 2\n3.75 | 7 | 3")
     assert row_paths(cells) == ["4.50", "4.00", "3.75"]
+
+
+def test_the_last_of_several_empty_rows_is_no_section(data_of):
+    cells = data_of("#Item | #Now | #Before\nFees | |\nDues | |\nLoans | 41 | 29\nRents | 38 | 24")
+    assert row_paths(cells) == ["Loans", "Rents"]
