@@ -37,6 +37,7 @@ from tablemill.values.spelling import is_year
 
 LONGEST_HEADING = 12  # words; a longer piece of text is prose, where "millions of dollars" is no scale
 MOST_WORDS_OF_A_UNIT = 3
+MOST_WORDS_OF_A_SUBJECT = 2  # "Wheat output in thousands of bushels"
 
 _PIECES = re.compile(r"[()\[\]（）;:：|]|,(?!\d)|\s[-–—]\s|(?<=[a-z]{5})\.\s")
 _EXCEPT = re.compile(
@@ -155,8 +156,9 @@ def _scaled(tokens: list[Token], is_set_apart: bool) -> Measure | None:
     if rest and not is_known and not (is_set_apart or is_led):
         # "Million viewers" is a scale, and "Thousand Oaks" a town.
         return Measure(UNSURE) if not head and tail[0].text.islower() else None
-    if rest and not is_known and is_led and not is_set_apart and tail[0].word in LEADS_TO_UNIT and head[:-1]:
-        return None  # "found in millions of homes"
+    is_prose = sum(token.word not in FILLERS for token in head) > MOST_WORDS_OF_A_SUBJECT
+    if rest and not is_known and is_led and not is_set_apart and tail[0].word in LEADS_TO_UNIT and is_prose:
+        return Measure(UNSURE)  # "This can be found in millions of homes"
     subject = " ".join(t.word for t in head if t.word not in FILLERS and t.word != "0" and not t.currency)
     if currency and "and" in (token.word for token in (*head, *tail)):
         subject = " ".join([subject, *(token.word for token in rest), "dollars"]).strip()

@@ -29,11 +29,16 @@ MOST_ROUNDS = 4  # of ruling out sums that hold by chance, which hide the true o
 # What may follow "Total" in the name of a sum, as against that of a firm.
 _AFTER_TOTAL = frozenset(
     "for of all amount amounts spend spent paid payments expenditure invoices due payable value cost"
-    " costs net gross incl excl including excluding vat tax month year period to date q".split()
+    " costs net gross incl excl including excluding vat tax month year period to date q"
+    " suppliers vendors transactions departments items".split()
+)
+_SUMMARISES = re.compile(
+    r"(?:average|mean|median|count|min(?:imum)?|max(?:imum)?|durchschnitt|moyenne)\W*", re.I
 )
 _ADJUSTS = re.compile(
     r"\W*(?:(?:plus|less|zzgl\.?) )?(?:\d[\d.,]* ?% )?(?:vat|(?:sales )?tax|[cis]?gst|hst|mwst|ust"
-    r"|tva|iva|btw|discount|rabatt|shipping|delivery|postage|rounding)\b",
+    r"|tva|iva|btw|discount|rabatt|shipping|delivery|postage|rounding"
+    r"|(?:amount )?paid|deposit|payments? received|anzahlung|acompte)\b",
     re.I,
 )
 
@@ -85,7 +90,9 @@ def _is_called_a_total(words: list[str], is_thin: bool, filled: int) -> bool:
     """So plainly that it need not add up, as it will not if one of its parts is an error."""
     if len(words) == 1 and (says_only_total(words[0]) or (is_thin and filled > 1 and words[0].endswith(":"))):
         return True
-    return is_thin and any(map(_names_a_sum, words))
+    return is_thin and (
+        any(map(_names_a_sum, words)) or (len(words) == 1 and bool(_SUMMARISES.fullmatch(words[0])))
+    )
 
 
 def _names_a_sum(text: str) -> bool:
@@ -97,6 +104,11 @@ def _names_a_sum(text: str) -> bool:
     return (
         not rest or rest[0] in ("for", "of") or all(word in _AFTER_TOTAL or word in MONTHS for word in rest)
     )
+
+
+def _is_a_name(text: str) -> bool:
+    """As "All Saints School" and "Net Solutions" are, and "All suppliers" is not."""
+    return any(word[0].isupper() and word.casefold() not in _AFTER_TOTAL for word in text.split()[1:])
 
 
 def _follows_a_total(words: list[str]) -> bool:
@@ -155,7 +167,10 @@ def _is_total(
             pc.sum(pc.equal(lines.texts, word)).as_py() == 1 for word in words if hints_at_total(word)
         )
         is_whole = found.parts[0] == 0 or is_hinted[found.parts[0] - 1] or is_hinted[found.parts[0]]
-        return bool(len(parts) > 1 and is_whole and is_unique and (is_exact or any(map(says_total, words))))
+        is_said = any(map(says_total, words)) or (
+            is_exact and not all(map(_is_a_name, filter(hints_at_total, words)))
+        )
+        return bool(len(parts) > 1 and is_whole and is_unique and is_said)
     if len(parts) == 1:  # the same amount again
         is_habit = several[True] > 0 or len(is_thin) == 2 or is_hinted[found.parts[0]]
         return bool(is_exact and is_habit and (is_hinted[row] or not words))

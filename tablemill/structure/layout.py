@@ -16,7 +16,9 @@ from tablemill.values.spelling import WORDS, Spelling, spellings
 LONGEST_LABEL = 80  # characters; a longer line alone at the foot is a note
 
 _NOTE = re.compile(
-    r"[*†‡#¹²³]|\(?\w\)|\d+[/ ]\D|[\w() ]{2,24} ?[:=：] ?\S|(?:foot)?notes?\b|sources?\b", re.I
+    r"[*†‡#¹²³]|\(?\w\)|\d+[/ ]\D|[\w() ]{2,24} ?[:=：] ?\S|(?:foot)?notes?\b|sources?\b"
+    r"|(?:all )?(?:amounts|figures|values) (?:are|in)\b",
+    re.I,
 )
 
 

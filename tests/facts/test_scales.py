@@ -21,6 +21,7 @@ def measured(cells, *texts):
         ("in 1 000 Euro", 412e3, "EUR"), ("miles de millones de euros", 412e9, "EUR"),
         ("R$ mil", 412e3, "BRL"),
         ("(x € 1.000)", 412e3, "EUR"), ("Euro/000", 412e3, "EUR"), ("1 000 ha", 412e3, "ha"),
+        ("in thousands of bushels", 412e3, "bushels"),
         ("млн руб.", 412e6, "RUB"), ("w tys. zł", 412e3, "PLN"), ("单位：万元", 412e4, "CNY"),
         ("（単位：百万円）", 412e6, "JPY"), ("₹ in crore", 412e7, "INR"), ("(Rs. in lakhs)", 412e5, "Rs"),
         ("(thousand tonnes)", 412e3, "tonnes"), ("('000)", 412e3, None), ("USD (billions)", 412e9, "USD"),

@@ -163,3 +163,17 @@ def test_a_column_of_dashes_and_a_few_amounts_holds_values():
     spent = [f"2025-05-0{day},Shop,10.00,-,{100 - 10 * day}.00" for day in range(1, 9)]
     rows, reasons = merged(STATEMENT, *spent, "2025-05-09,Wage,-,55.00,75.00", ",Saldo am 31.05.2025,,75.00,")
     assert (rows[-1]["paid_in"], reasons) == (55, ["balance"])
+
+
+def test_a_name_that_hints_at_a_total_is_a_payment_though_it_adds_up():
+    assert left_out(*ASH, "2025-05-03,All Saints School,Grant,583.55") == {}
+
+
+def test_what_follows_a_total_is_no_payment():
+    rest = [",,Total,583.55", ",,Amount paid,200.00", ",,Average,291.78"]
+    assert left_out(*ASH, *rest) == {2: "total", 3: "adjustment", 4: "total"}
+
+
+def test_a_last_line_may_state_the_scale():
+    rows, _ = merged(HEAD, *ASH, *ELM, "All amounts in thousands of pounds,,,")
+    assert rows[-1]["amount"] == 28300
