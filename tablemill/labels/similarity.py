@@ -16,6 +16,7 @@ ALIAS = 0.75  # the label gives the variant in brackets, or adds "name" to it
 
 # In brackets, these narrow a label and do not explain it.
 _NARROWING = QUALIFIERS | NEGATIONS | frozenset("total subtotal other average mean change net gross".split())
+_NARROWING -= {"000", "thousand", "million", "billion"}  # a cell's `value` has its scale applied
 _ASIDE = re.compile(r"(?<=.)\s?[(\[]([^()\[\]]*)[)\]]?")
 _ITEM_NUMBER = re.compile(r"(?:[A-Z]\d{1,2}[a-z]?[.)]?|\(?\w{1,2}[.)]|\d{1,2}(?= [A-Z])) +")
 _TURNING_POINT = re.compile(r" (?:of|for|on|in|[-–—]) |, |[–—]", re.I)

@@ -52,6 +52,7 @@ def column_names(table):
     [
         "DEPARTMENT  FAMILY,entity,Date:,Supplier,Amount",
         "Dept Family,Entuty,Date,Supplier,Amount (£)",
+        "Department Family,Entity,Date,Supplier,Amount (£000)",
         "Departmental Family,Entity,Payment Date,Supplier Name,Amount in sterling",
         "1 Department Family,2 Entity,Date of payment,Vendor,Ammount",
     ],
@@ -71,7 +72,7 @@ def test_other_spellings_take_the_same_names(learnt, headings):
         ("Supplier", "Supplier Type"), ("Employed", "Unemployed"), ("Under 18", "Over 18"), ("<18", "18+"),
         ("Iceland", "Ireland"), ("Rural non-farm", "Farm non-rural"), ("Staff (part-time)", "Staff"),
         ("Niger", "Nigeria"), ("Amount", "VAT Amount"), ("Amount (including VAT)", "VAT Amount"),
-        ("Amount", "Amount (£000)"), ("Amount", "Amount (£m)"), ("Amount", "Credit Amount"),
+        ("Amount", "Credit Amount"),
     ],
 )  # fmt: skip
 def test_different_labels_never_match(learnt, known, other):
