@@ -43,6 +43,34 @@ def test_only_text_that_leaves_a_mark_is_read(sheet, reader, content, shown):
 
 
 @pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("0 0 m 612 0 l 612 792 l", ""),
+        ("0 0 m 0 792 l 612 792 l", "999"),
+        ("0 0 50 50 re 500 700 50 50 re", ""),
+        (f"0 0 612 792 re {BOX} re", ""),
+    ],
+)
+def test_a_clip_that_is_no_rectangle(sheet, path, shown):
+    assert cell_shown(sheet, "pdfium", f"{path} W* n {SECRET}") == shown
+
+
+@pytest.mark.parametrize(
+    ("entries", "other", "shown"),
+    [
+        ("/OC 10 0 R", "", ""),
+        ("/OC 12 0 R", "", "999"),
+        ("", "<< /Subtype /Redact /Rect [230 501 270 519] >>", ""),
+    ],
+)
+def test_typed_text_in_a_layer_or_marked_for_redaction(sheet, reader, entries, other, shown):
+    typed = f"<< /Subtype /FreeText /Contents (999) /DA (/F1 9 Tf) /Rect [236 503 266 517] {entries} >>"
+    catalog = "/OCProperties << /OCGs [10 0 R 12 0 R] /D << /OFF [10 0 R] >> >>"
+    layers = ["<< /Type /OCG /Name (Draft) >>"] * 3
+    assert cell_shown(sheet, reader, "", *layers, catalog=catalog, page=f"/Annots [{typed} {other}]") == shown
+
+
+@pytest.mark.parametrize(
     ("content", "config", "shown"),
     [
         (f"/OC /Draft BDC {SECRET} EMC", "/OFF [11 0 R]", ""),

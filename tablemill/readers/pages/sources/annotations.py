@@ -20,6 +20,7 @@ class Annotation(NamedTuple):
     field_flags: int = 0
     state: str = ""
     appearance: str | None = None  # the text that it draws, where it has been read
+    in_layer: bool = False  # one that may be off
 
     @property
     def is_formatted(self) -> bool:
@@ -48,7 +49,17 @@ class Annotation(NamedTuple):
 
 
 def fields_of(annotations: list[Annotation], frame: Frame) -> list[Field]:
-    return [Field(frame.box(each.rect), text) for each in annotations if (text := each.text).strip()]
+    """Those that are marked for redaction are left out, as the page's own text is."""
+    marks = [each.rect for each in annotations if each.subtype == "Redact"]
+    return [
+        Field(frame.box(each.rect), text)
+        for each in annotations
+        if (text := each.text).strip() and not any(_holds_middle(mark, each.rect) for mark in marks)
+    ]
+
+
+def _holds_middle(outer: Rect, inner: Rect) -> bool:
+    return all(outer[axis] <= (inner[axis] + inner[axis + 2]) / 2 <= outer[axis + 2] for axis in (0, 1))
 
 
 def links_of(annotations: list[Annotation], frame: Frame) -> list[Link]:

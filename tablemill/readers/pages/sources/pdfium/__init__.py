@@ -92,6 +92,9 @@ class PdfiumDocument:
             fields_of(annotations, frame),
             links_of(annotations, frame),
         )
+        in_layers = self.features.may_have_layer_off and any(a.in_layer and a.text for a in annotations)
+        if in_layers and self._second_reader:  # PDFium does not say whether an annotation's layer is on
+            read.fields = self._second_reader.page(number).fields
         if len(text.chars):
             hidden = HiddenText(page, text_page, objects, text, frame)
             shown = ~hidden.clipped()

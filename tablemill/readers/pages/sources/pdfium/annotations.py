@@ -37,7 +37,8 @@ def annotations_of(pdf: pypdfium2.PdfDocument, page: Any, number: int, stale: bo
         handle = raw.FPDFPage_GetAnnot(page, index)
         subtype = _SUBTYPES.get(raw.FPDFAnnot_GetSubtype(handle))
         if subtype and not raw.FPDFAnnot_GetFlags(handle) & NOT_SHOWN:
-            found[index] = _annotation(pdf, handle, subtype)
+            in_layer = bool(raw.FPDFAnnot_HasKey(handle, b"OC"))
+            found[index] = _annotation(pdf, handle, subtype)._replace(in_layer=in_layer)
             current = not stale or raw.FPDFAnnot_HasKey(handle, b"AA")
             if found[index].is_formatted and current and _has_appearance(handle):
                 drawn.append(index)

@@ -40,6 +40,7 @@ PIXELS_PER_EM = 16  # enough for the thinnest stroke to show
 MAX_PIXELS = 2**22
 VISIBLE_CHANGE = 12  # of 255, in any of red, green and blue
 VISIBLE_SHARE = 0.08  # of the pixels in a glyph's box; the tips of letters beside a black bar are fewer
+RECTANGULAR = 0.85  # of its bounds; a clip that fills more has only round corners
 MAX_DEPTH = 3  # of texts on top of each other that are told apart
 MAX_STACKED_RUNS = 2000
 
@@ -49,21 +50,21 @@ class HiddenText:
         self.page, self.text_page, self.objects, self.text, self.frame = page, text_page, objects, text, frame
 
     def clipped(self) -> Flags:
-        """Which glyphs lie outside their clipping path."""
-        glyphs, clips = self.text.glyphs, self.objects.clips(self.text.objects)
+        """Which glyphs lie outside the bounds of their clipping path."""
+        glyphs, clips = self.text.glyphs, self._clips
         if clips is None:
             return np.zeros(len(glyphs.codes), bool)
-        outside = visibility.clipped(self._points, self.frame.boxes(clips.T).take(glyphs.runs, axis=0))
+        outside = visibility.clipped(self._points, self.frame.boxes(clips[:4].T).take(glyphs.runs, axis=0))
         for run in set(glyphs.runs[outside].tolist()):
             if copies := self._copies.get(run):
                 own, clips = glyphs.runs == run, self.objects.clips(np.array(copies))
                 outside[own] &= clips is not None and ~within(
-                    self._points[own], self.frame.boxes(clips.T)
+                    self._points[own], self.frame.boxes(clips[:4].T)
                 ).any(axis=1)
         return outside
 
     def covered(self, painted: Floats, annotations: list[Annotation], layers: bool, shown: Flags) -> Flags:
-        """Which of the `shown` glyphs are painted over, or are in a layer that is off."""
+        """Which of the `shown` glyphs are painted over, cut by a shaped clip, or in a hidden layer."""
         glyphs, suspects = self.text.glyphs, np.zeros(len(shown), bool)
         covers = [
             each.rect
@@ -81,6 +82,8 @@ class HiddenText:
             suspects = visibility.covered(
                 glyphs, self._points, self.text.objects, self.text.inks, areas, math.prod(self.frame.size)
             )
+        if self._clips is not None:
+            suspects |= (self._clips[4] < RECTANGULAR)[glyphs.runs]
         if layers:
             suspects |= self._in_layers()[glyphs.runs]
         if len(chosen := (suspects & shown).nonzero()[0]):
@@ -88,6 +91,10 @@ class HiddenText:
         if marked := [each.rect for each in annotations if each.subtype == "Redact"]:
             suspects |= within(self._points, self.frame.boxes(np.array(marked))).any(axis=1)
         return suspects & shown
+
+    @cached_property
+    def _clips(self) -> Floats | None:
+        return self.objects.clips(self.text.objects)
 
     @cached_property
     def _points(self) -> Floats:

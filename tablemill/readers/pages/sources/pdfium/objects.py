@@ -17,6 +17,7 @@ from tablemill.readers.pages.sources.visibility import UNCLIPPED
 
 TEXT, FORM = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM
 
+_NO_CLIP = (*UNCLIPPED, 1.0)
 _IDENTITY = np.array([1, 0, 0, 1, 0, 0], np.float32)
 _NAME = (ctypes.c_ushort * 16)()
 
@@ -88,12 +89,12 @@ class Objects:
         return colours
 
     def clips(self, indexes: Indexes) -> Floats | None:
-        """The bounds of what each object is clipped to, or None if none is clipped."""
+        """The bounds of each object's clip and the share of them that it fills, or None if none has one."""
         own = self._own_clips(indexes)
         outer = self._own_clips(self._form_indexes) if self.has_forms else None
         if outer is None:
             return own
-        inherited = [np.array(UNCLIPPED)]
+        inherited = [np.array(_NO_CLIP)]
         for (_, owner), clip in zip(self._forms[1:], outer.T, strict=True):
             inherited.append(_common(inherited[owner], clip))
         clips = np.array(inherited).T[:, self.owners[indexes]]
@@ -127,28 +128,36 @@ class Objects:
         counts = np.fromiter(calls.clip_path_counts(clips), np.intp, len(clips))
         if (depth := counts.max(initial=0)) <= 0:
             return None
-        boxes = np.array(UNCLIPPED, np.float32)[:, None].repeat(len(clips), axis=1)
+        boxes = np.array(_NO_CLIP, np.float32)[:, None].repeat(len(clips), axis=1)
         for number in range(depth):
             own = counts > number
-            boxes[:, own] = _common(boxes[:, own], _path_bounds(list(compress(clips, own.tolist())), number))
+            boxes[:, own] = _common(boxes[:, own], _clip_paths(list(compress(clips, own.tolist())), number))
         empty = (boxes[0] > boxes[2]) | (boxes[1] > boxes[3])
-        placed = self._placed(boxes, indexes)
-        placed[2:, empty] = placed[:2, empty] - 1
-        return placed
+        boxes[:4] = self._placed(boxes[:4], indexes)
+        boxes[2:4, empty] = boxes[:2, empty] - 1
+        return boxes
 
 
-def _path_bounds(clips: list[Any], number: int) -> Floats:
-    """The bounds of one of the paths of each clip. Objects under one path share its points."""
+def _clip_paths(clips: list[Any], number: int) -> Floats:
+    """One of the paths of each clip. Objects under one path share its points, so it is read once."""
     firsts = list(map(calls.clip_segment, clips, repeat(number), repeat(0)))
     paths = dict(zip(firsts, clips, strict=True))
-    boxes = []
-    for clip in paths.values():
-        segments = range(calls.clip_segment_count(clip, number))
-        handles = calls.handles(map(calls.clip_segment, repeat(clip), repeat(number), segments))
-        xs, ys = calls.segment_points(handles).tolist()
-        boxes.append((min(xs), min(ys), max(xs), max(ys)) if xs else UNCLIPPED)
     place_of = dict(zip(paths, range(len(paths)), strict=True))
-    return np.array(boxes, np.float32).T.take(list(map(place_of.__getitem__, firsts)), axis=1)
+    measured = np.array([_clip_path(clip, number) for clip in paths.values()], np.float32)
+    return measured.T.take(list(map(place_of.__getitem__, firsts)), axis=1)
+
+
+def _clip_path(clip: Any, number: int) -> tuple[float, ...]:
+    """Its bounds and the share of them that it fills. A path in pieces may have holes, so it gets 0."""
+    places = range(calls.clip_segment_count(clip, number))
+    segments = calls.handles(map(calls.clip_segment, repeat(clip), repeat(number), places))
+    if not segments:
+        return _NO_CLIP
+    xs, ys = calls.segment_points(segments).tolist()
+    left, bottom, right, top = min(xs), min(ys), max(xs), max(ys)
+    in_pieces = raw.FPDF_SEGMENT_MOVETO in calls.segment_types(segments[1:-1])
+    area = abs(sum((xs[at] + xs[at - 1]) * (ys[at] - ys[at - 1]) for at in places)) / 2
+    return left, bottom, right, top, 0 if in_pieces else area / max((right - left) * (top - bottom), 1e-6)
 
 
 def mark_name(mark: Any) -> str:
