@@ -79,7 +79,7 @@ def measure(workload, corpus, rounds, copies, scratch):
 def _summary(timings, units):
     seconds = min(timing.all for timing in timings) - min(timing.few for timing in timings)
     peak = max(timing.peak_mb for timing in timings)
-    return {"cpu_ms": round(1000 * seconds / units, 3), "units": units, "peak_mb": peak}
+    return {"cpu_ms": round(1000 * seconds / units, 5), "units": units, "peak_mb": peak}
 
 
 @click.command(help=__doc__)
@@ -103,7 +103,7 @@ def main(corpus, only, rounds, copies, json_path):
             figures[name] = found = measure(workload, corpus, rounds, copies, Path(scratch))
         for way, cost in found.items():
             click.echo(
-                f"  {way:28}{cost['cpu_ms']:9.2f} CPU-ms a {workload.unit} over {cost['units']:5}"
+                f"  {way:28}{cost['cpu_ms']:9.3f} CPU-ms a {workload.unit} over {cost['units']:5}"
                 f"{cost['cpu_ms'] / found[OURS]['cpu_ms']:8.2f} x ours, peak {cost['peak_mb']:5,} MB"
             )
     if json_path:

@@ -72,6 +72,13 @@ def read_excel(folder, engine="openpyxl"):
         pandas.read_excel(file, sheet_name=None, engine=engine)
 
 
+def read_csv(folder):
+    import pandas
+
+    for file in folder.iterdir():
+        pandas.read_csv(file)
+
+
 OURS = "tablemill run"
 # By name: the module that must be installed, and the work.
 WAYS = {
@@ -82,6 +89,7 @@ WAYS = {
     "pdfplumber": ("pdfplumber", pdfplumber),
     "pymupdf4llm": ("pymupdf4llm", pymupdf4llm),
     "liteparse": ("liteparse", liteparse),
+    "pandas.read_csv": ("pandas", read_csv),
     "pandas.read_excel": ("openpyxl", read_excel),
     "pandas.read_excel, calamine": ("python_calamine", lambda folder: read_excel(folder, "calamine")),
 }

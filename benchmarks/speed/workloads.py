@@ -1,8 +1,10 @@
 """What is timed, beside which peers."""
 
+import csv
 import gzip
 import re
 from collections.abc import Callable
+from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -14,6 +16,7 @@ from samples.make import warc_record
 
 PAGES_FOR_EACH_WITH_A_TABLE = 5  # as on the web today
 ROWS_FOR_EACH_FILE = 800  # 100,000 rows in all
+CSV_ROWS_FOR_EACH_FILE = 4000  # 500,000
 
 _TABLE_TAG = re.compile(rb"<(/?)(?:table|tbody|thead|tfoot|t[rdh])\b", re.I)
 
@@ -58,6 +61,22 @@ def _write_ledger(files, folder):
     return rows
 
 
+def _write_csv(files, folder):
+    """The same with ten columns, as an export would spell them."""
+    rows, random = CSV_ROWS_FOR_EACH_FILE * len(files), Random(len(files))
+    with open(folder / "payments.csv", "w", newline="") as file:
+        write = csv.writer(file).writerow
+        write("Date Department Supplier Reference Purpose Quantity Price Amount Tax Region".split())
+        for row in range(rows):
+            day, department, supplier, quantity, pence = map(random.randrange, (900, 30, 5000, 500, 10**5))
+            paid = f"{date(2023, 1, 1) + timedelta(day):%d/%m/%Y}"
+            names = [f"Department {department}", f"Supplier {supplier} Ltd", f"INV-{row:06}"]
+            purpose, tax = random.choice([("Paper, toner", "20%"), ("Rent", "0%"), ("Heating", "5%")])
+            figures = [quantity, f"{pence / 100:.2f}", f"{quantity * pence / 100:,.2f}", tax]
+            write([paid, *names, purpose, *figures, random.choice(["North", "South", "East"])])
+    return rows
+
+
 class Workload(NamedTuple):
     corpus_set: str
     unit: str
@@ -78,6 +97,7 @@ WORKLOADS = {
     "large-workbook": Workload(
         "labels-troy-xlsx", "row", _write_ledger, ("pandas.read_excel", "pandas.read_excel, calamine")
     ),
+    "large-csv": Workload("labels-troy-xlsx", "row", _write_csv, ("pandas.read_csv",)),
     "workbooks": Workload(
         "labels-troy-xlsx", "workbook", _link, ("pandas.read_excel", "pandas.read_excel, calamine")
     ),
