@@ -82,4 +82,5 @@ def _groups_to_the_right(
             end += 1
         groups.append(range(column, end))
     # Headings that mostly stand over one column each are first lines of wrapped headings, not groups.
-    return groups if 2 * sum(len(group) > 1 for group in groups) > len(groups) else []
+    has_repeats = any(len({below[c][-1] for c in group}) < len(group) for group in groups)
+    return groups if has_repeats or 2 * sum(len(group) > 1 for group in groups) > len(groups) else []

@@ -343,3 +343,11 @@ def test_a_step_of_a_scale_that_has_no_values_is_no_section(data_of):
 def test_the_last_of_several_empty_rows_is_no_section(data_of):
     cells = data_of("#Item | #Now | #Before\nFees | |\nDues | |\nLoans | 41 | 29\nRents | 38 | 24")
     assert row_paths(cells) == ["Loans", "Rents"]
+
+
+def test_lost_merges_of_two_levels_are_found_beside_a_lone_column():
+    head = "Port,All,Of which,,,\n,,Cars,,Vans,\n,Number,Number,Share,Number,Share\n"
+    (table,) = tablemill.extract(f"{head}North,50,41,82.0,9,18.0\nSouth,40,30,75.0,10,25.0\n".encode())
+    assert [cell.column_labels for cell in table.cells() if cell.text == "18.0"] == [
+        ("Of which", "Vans", "Share")
+    ]
