@@ -78,6 +78,13 @@ def test_tags_give_spans_and_headings(sheet):
     assert set(grid.rows[grid.styles & HEADING > 0].tolist()) == {0, 1}
 
 
+def test_a_tagged_span_does_not_cross_a_rule(sheet):
+    sheet.canvas.grid([72, 196, 276, 356, 436], [592 - 18 * index for index in range(6)])
+    sheet.canvas.grid([72, 196, 436], [610, 592])
+    write_tagged(sheet, [[Cell([(296, 195, "Summer")], "TH", across=4)], *cells_of(sheet.ROWS)])
+    assert sheet.rows()[0][0] == ("", "Summer", "Summer", "Summer")
+
+
 def test_tags_that_put_several_figures_in_a_cell_are_not_believed(sheet):
     rows = cells_of(sheet.ROWS)
     rows[1:3] = [[Cell(a.pieces + b.pieces) for a, b in zip(*rows[1:3], strict=True)]]

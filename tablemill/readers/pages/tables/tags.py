@@ -130,8 +130,9 @@ class PageTags:
         ours = _cell_numbers(cut)
         disputed = _disputed(ours[tagged], theirs[tagged], len(cut.cells.starts))
         disputed[ours[self.fused[members]]] = True
-        agrees = not disputed.any() and _same_grid(
-            cut.cells.ranges[ours[tagged]], table.ranges[theirs[tagged]]
+        drawn = cut.rows.ruled.all() and cut.columns.ruled.all()  # then the rules show the spans
+        agrees = not disputed.any() and (
+            drawn or _same_grid(cut.cells.ranges[ours[tagged]], table.ranges[theirs[tagged]])
         )
         if not agrees:
             credible = not self.fused[members].any() and not _is_refuted(phrases, cut, ours, theirs, table)
