@@ -21,7 +21,7 @@ from tablemill.facts.quantities import (
     names_a_reference,
     names_an_error,
 )
-from tablemill.facts.scale_rules import Labels, stems
+from tablemill.facts.scale_evidence import Labels, stems
 from tablemill.facts.units import may_state_units, statement_in
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 from tablemill.values.spelling import is_year

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
-from typing import NamedTuple
 
-from tablemill.core.table import Form
 from tablemill.facts import quantities
 from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.odd_lines import COLUMN, ROW
@@ -21,11 +18,11 @@ from tablemill.facts.quantities import (
     REFERENCE,
     SHARES,
 )
+from tablemill.facts.scale_evidence import SMALL, YEAR, Figure, Whole, stems
 from tablemill.facts.signs import is_percent
 from tablemill.facts.unit_lines import Layers
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
-SMALL, LARGE, YEAR = range(3)  # the sizes of figures
 MOST_DIGITS_OF_SHARES = 11  # a hundred billion shares are a count in full that its table did not except
 
 _CODES_OF_SIGN = {
@@ -36,47 +33,6 @@ _CODES_OF_SIGN = {
     "Rs": "INR PKR LKR NPR",
 }
 _TIMES = frozenset("years months days hours minutes".split())
-
-
-class Labels(NamedTuple):
-    """What one label path says."""
-
-    layers: Layers
-    kind: str | None
-    is_count: bool  # of shares or the like, whatever scale it has
-    is_inherited: bool  # the kind is that of a section or a heading above
-    words: frozenset[str]  # those that some statement of the table is about
-
-
-class Whole(NamedTuple):
-    """What is known of the table as a whole."""
-
-    layers: Layers
-    usual_decimals: int
-    has_cents: bool  # some figures have two decimals or more, and most do not
-    currency: str | None  # the one that is printed in it, if only one is
-    has_money: bool
-    has_millions: bool  # some figure is of a million or more, as it stands
-    column_words: frozenset[str]
-    lacks_scale: bool  # it states none, in a document whose tables mostly do
-
-
-class Figure(NamedTuple):
-    """All that decides a figure's scale and unit. A table has few that differ."""
-
-    form: Form
-    sign: Form  # that of a row above
-    row: Labels
-    column: Labels
-    lines: Layers
-    size: int
-    is_summed: bool  # it is a part or the total of a sum that holds
-    line_digits: int  # of the largest figure of its row or column, where that counts shares
-    odd_lines: int  # ROW and COLUMN, where that line is printed unlike the rest
-
-
-def stems(text: str) -> list[str]:
-    return [word[:5].removesuffix("s") for word in re.findall(r"[^\W\d]{3,}", text.casefold())]
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)

@@ -15,7 +15,8 @@ from tablemill.facts.label_units import both_axes, said_by_labels
 from tablemill.facts.measures import UNSURE
 from tablemill.facts.odd_lines import SMALLEST_LARGE, odd_lines
 from tablemill.facts.quantities import MAYBE_SHARES, SHARES
-from tablemill.facts.scale_rules import SMALL, YEAR, Figure, Labels, Whole, resolve, stems
+from tablemill.facts.scale_evidence import SMALL, YEAR, Figure, Labels, Whole, stems
+from tablemill.facts.scale_rules import resolve
 from tablemill.facts.signs import carried_forms
 from tablemill.facts.unit_lines import has_own_sentence, leads_several, line_layers, table_layers
 

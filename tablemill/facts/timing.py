@@ -28,7 +28,7 @@ def periods(figures: Figures) -> Coded:
     columns, outer = column_periods(figures), _outer(figures)
     rows = row_periods(figures, any(when.end.year for when in columns if when))
     if outer and _is_schedule_at(outer, figures):
-        rows, columns = ([None] * len(whens) if _years(whens) > 2 else whens for whens in (rows, columns))
+        rows, columns = _without_years(rows), _without_years(columns)
     if not (outer or any(columns) or any(rows)):
         return Coded([None], of_cell)
     (rows, row_of), (columns, column_of) = numbered(rows), numbered(columns)
@@ -54,6 +54,11 @@ def _is_schedule_at(outer: When, figures: Figures) -> bool:
     paths = (*table.column_paths.labels, *figures.row_labels[-LAST_ROWS_OF_A_SCHEDULE:])
     lines = (*islice(figures.leads(), 2), *chain.from_iterable(paths))
     return any(map(_NAMES_A_SCHEDULE.search, lines))
+
+
+def _without_years(whens: list[When | None]) -> list[When | None]:
+    """Two years may be this one and the last, and are no schedule."""
+    return [None] * len(whens) if _years(whens) > 2 else whens
 
 
 def _years(whens: list[When | None]) -> int:
