@@ -30,7 +30,9 @@ Said = dict[str, tuple[Measure, ...]]  # by label
 
 # "Revenue (m)" is in millions, though "Height (m)" is in metres.
 _NAMES_AN_AMOUNT = re.compile(
-    r"revenue|sales|turnover|profit|income|cost|budget|population|users|value|cap|gdp", re.I
+    r"revenue|sales|turnover|profit|income|cost|budget|population|value|cap|gdp"
+    r"|users|customers|subscribers|passengers|visitors",
+    re.I,
 )
 _ONE_LETTER = re.compile(r"\(([mMkK]|B|mm|MM)\)$", re.M)
 _AMOUNT = re.compile(r"[$£€]? ?[1-9][\d,. ]*")

@@ -61,7 +61,11 @@ _KINDS = [
             r"|^(?:(?!(?:of|to|for|from|by|and|on) )\S+ ){0,2}"
             r"(?:employees|headcount|staff|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
         ),
-        (MAYBE_RATIO, r"(?:margin|marge|\b(?:growth|share|cover|gearing|leverage|density|ro(?:c?e|a|ic?)))$"),
+        (
+            MAYBE_RATIO,
+            r"(?:margin|marge|\b(?:growth|share|cover|gearing|leverage|density|ro(?:c?e|a|ic?)|ltv)"
+            r"|(?:/ ?| to )(?:ebitda|equity|earnings|gdp)|增长|增速|比重|占比|構成比|前年比)$",
+        ),
         (MAYBE_SHARES, rf"\b{_SHARES}\b"),
     )
 ]

@@ -80,13 +80,13 @@ def _unit(
     if kind == RATIO and not figure.sign.currency:
         return "%" if stated and stated.unit == "%" and figure.size == SMALL else None
     currency = figure.sign.currency or (scale and scale.unit)
-    if not currency and scale and not kind:
+    if not currency and scale and not kind and not _names_a_column(scale, whole):
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return _settled(currency, layers)
     if not stated or (scale and not stated.is_money) or (stated.unit == "%" and figure.size > SMALL):
         return None
-    return stated.unit
+    return None if kind == PER_UNIT and stated.unit == "GBP" else stated.unit  # it may be in pence
 
 
 def _settled(currency: str | None, layers: Layers) -> str | None:
@@ -168,8 +168,12 @@ def _is_general(measure: Measure, whole: Whole) -> bool:
     kinds = quantities.kinds_meant(measure.subject)
     if kinds:
         return bool(kinds & {MONEY, COUNT})
+    return not _names_a_column(measure, whole)
+
+
+def _names_a_column(measure: Measure, whole: Whole) -> bool:
     own = set(stems(measure.subject))
-    return not own or not own <= whole.column_words
+    return bool(own) and own <= whole.column_words
 
 
 def _under(

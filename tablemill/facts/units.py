@@ -45,6 +45,9 @@ _EXCEPT = re.compile(
     r"|behalve)\b([^)]*)",
     re.I,
 )
+_BASE_YEAR = re.compile(
+    r"\b(?:[Cc]hained|[Cc]onstant) \(?\d{4}\)? "
+)  # of "billions of chained (2017) dollars"
 _AND = re.compile(r",(?! which)|;|\b(?:and|or|et|und|y|e)\b", re.I)
 _MEASURE = re.compile(MEASURE)
 _IDEOGRAPHS = "".join(word[-1] for word in (*SCALES, *EAST_ASIAN_UNITS) if word >= "\u3000")
@@ -73,6 +76,7 @@ def statement_in(text: str) -> Statement | None:
     text = text[-LONGEST_TEXT:]
     if not may_state_units(text):
         return None
+    text = _BASE_YEAR.sub("", text)
     if not text.isascii() and (east_asian := east_asian_statement(text)):
         return east_asian
     head, exceptions = text, []

@@ -45,6 +45,7 @@ PERCENT_WORDS = _words(
 UNIT_WORDS = _words(
     "tonnes tons tonne tonnen toneladas barrels bbl boe litres liters gallons hectares acres kg km"
     " miles metres meters kwh mwh gwh twh mw years months days hours minutes pence cents bps"
+    " kt stück pcs"
 )
 UNITS_AFTER_A_SCALE = UNIT_WORDS | _words("t ha hl m2 m3 m² m³")
 # After a scale these are units, as in "thousand persons". Alone they only name what is counted.

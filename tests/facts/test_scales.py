@@ -195,3 +195,15 @@ def test_an_exception_in_a_section_excepts_only_what_it_names(facts):
 )
 def test_a_word_in_passing_does_not_change_a_rows_scale(facts, label):
     assert facts(f"€ thousand | Ours | Theirs\n{label} | 655 | 540\n{BODY}")["655"].value == 655e3
+
+
+def test_a_base_year_does_not_part_a_scale_from_its_currency(facts):
+    cells = facts(f"Output, billions of chained (2017) dollars\nArea | Ours | Theirs\n{BODY}")
+    assert measured(cells, "412") == [(412e9, "$")]
+
+
+def test_a_scale_that_names_a_column_gives_it_no_other_columns_currency(facts):
+    cells = facts(
+        "Population in thousands\nArea | Population | Income\nNorth | 412 | $41,200\nSouth | 95 | $38,900"
+    )
+    assert measured(cells, "412", "$41,200") == [(412e3, None), (41200, "$")]
