@@ -101,14 +101,15 @@ def numbered(items: list) -> tuple[list, Ints]:
     return list(places), np.fromiter(map(places.__getitem__, items), np.int32, len(items))
 
 
-def combinations(*columns: NDArray) -> tuple[list[tuple[int, ...]], NDArray[np.intp]]:
+def combinations(*columns: NDArray) -> tuple[list[tuple[int, ...]], Ints]:
     """The distinct rows of some columns of small whole numbers, and each row's place among them."""
     keys = np.zeros(len(columns[0]), np.int64)
     for column in columns:
-        keys *= column.item(column.argmax()) + 1
-        keys += column
+        if largest := column.item(column.argmax()):
+            keys *= largest + 1
+            keys += column
     order = keys.argsort()  # as np.unique would, in a third of the time on a small table
-    keys, is_new, places = keys[order], np.ones(len(keys), bool), np.empty_like(order)
+    keys, is_new, places = keys[order], np.ones(len(keys), bool), np.empty(len(keys), np.int32)
     np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
-    places[order], firsts = is_new.cumsum() - 1, order[is_new]
+    places[order], firsts = is_new.cumsum(dtype=np.int32) - 1, order[is_new]
     return list(zip(*[column[firsts].tolist() for column in columns], strict=True)), places

@@ -15,15 +15,16 @@ def carried_forms(figures: Figures, forms: list[Form], own: Ints) -> Ints:
     """For each figure that has no unit, the form whose sign it takes, or 0."""
     carried = np.zeros(len(own), np.int32)
     # Each is 1 for a currency, 2 for a percentage and 3 for another unit.
-    kinds = np.array([1 if f.currency else 2 if is_percent(f) else 3 if f.unit else 0 for f in forms])[own]
+    kind_of_form = [1 if f.currency else 2 if is_percent(f) else 3 if f.unit else 0 for f in forms]
+    kinds = np.array(kind_of_form, np.int8)[own]  # narrow types, as a long table's peak of memory is here
     if not kinds.any() or kinds.all():
         return carried
     grid = figures.table.grid
-    sections = grid.rows[figures.table.roles == SECTION].searchsorted(figures.rows)
+    sections = grid.rows[figures.table.roles == SECTION].searchsorted(figures.rows).astype(np.int32)
     order = figures.columns.argsort(kind="stable")
     kinds, columns, sections, own = kinds[order], figures.columns[order], sections[order], own[order]
-    decimals = np.array([form.decimals for form in forms])[own]
-    places = np.arange(len(order))
+    decimals = np.array([form.decimals for form in forms], np.int8)[own]
+    places = np.arange(len(order), dtype=np.int32)
     opens_column = np.append(True, columns[1:] != columns[:-1])
     opens_section = opens_column | np.append(True, sections[1:] != sections[:-1])
     top, section_top = (np.maximum.accumulate(opens * places) for opens in (opens_column, opens_section))
