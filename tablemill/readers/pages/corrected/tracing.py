@@ -10,9 +10,9 @@ import numpy as np
 from tablemill.core.grid import Grid
 from tablemill.core.layouts import Rect, Ruling
 from tablemill.core.reading import ReadOptions
-from tablemill.readers.pages.corrected.cutting import as_shown
+from tablemill.readers.pages.corrected.cutting import as_shown, view_of
 from tablemill.readers.pages.corrected.page_text import PageText
-from tablemill.readers.pages.page import Floats, Indexes, bounds, centres, inside
+from tablemill.readers.pages.page import Floats, Indexes, View, bounds, centres, inside
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import lay_out
 
@@ -25,7 +25,8 @@ def traced(grid: Grid, text: PageText) -> Ruling | None:
     words = np.flatnonzero(cells >= 0)
     if not len(words):
         return None
-    view, cells = text.view(words), cells[words]
+    cells = cells[words]
+    view = _view(text, words, grid.rows[cells], grid.columns[cells])
     boxes = view.of(text.boxes)
     first_rows, first_columns = grid.rows[cells], grid.columns[cells]
     last_rows = np.minimum(first_rows + grid.row_spans[cells] - 1, first_rows.max())
@@ -56,6 +57,17 @@ def cuts_between(reaches: Floats, first: Indexes, last: Indexes, count: int) -> 
     return tuple(np.sort([*cuts, high]).round(2).tolist())
 
 
+def _view(text: PageText, words: Indexes, rows: Indexes, columns: Indexes) -> View:
+    """That in which the rows run down and the columns across. Most words may be sideways, in its head."""
+
+    def fit(view: View) -> float:
+        middles = centres(view.of(text.boxes[words]))
+        return float(((middles - middles.mean(axis=0)) * np.column_stack([columns, rows])).sum())
+
+    turns = set(text.words.turns[words].tolist())
+    return max((View(turn, text.right_to_left) for turn in turns), key=fit)
+
+
 def _gap(before: Floats, after: Floats, low: float, high: float) -> tuple[float, float]:
     """Where the two overlap, the stretch that leaves the fewest words on the wrong side."""
     start, end = before[:, 1].max(initial=low), after[:, 0].min(initial=high)
@@ -77,7 +89,7 @@ def _with_row_for_the_rest(ruling: Ruling, grid: Grid, text: PageText, words: In
     is_rest[words] = False
     if text.number == grid.boxes[0].page or not is_rest.any():
         return ruling
-    boxes = text.view(words).of(text.boxes)
+    boxes = view_of(ruling).of(text.boxes)
     top, bottom = boxes[is_rest, 1].min(), boxes[is_rest, 3].max()
     middles = centres(boxes[words])[:, 1]
     if ((middles > top) & (middles < bottom)).any():
