@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from tablemill.cli._reading import no_ocr_option
+from tablemill.core.errors import needs_extra
 from tablemill.core.limits import MAX_DOCUMENT_BYTES
 from tablemill.workers.child import Child
 
@@ -44,16 +45,12 @@ def command(port: int, examples: Path, model: Path | None, max_upload: int, no_o
 
     It listens on 127.0.0.1 only, and needs the `serve` extra.
     """
-    try:
+    with needs_extra("serve", "serve"):
         from waitress.server import create_server
 
         from tablemill.server.app import create_app
         from tablemill.server.examples import Examples
         from tablemill.server.state import State
-    except ModuleNotFoundError as error:
-        raise click.ClickException(
-            f"serve needs {error.name}: install tablemill with its extra, as pip install '.[serve]'"
-        ) from error
 
     state = State(Child(), Examples(examples, model), max_upload * 2**20, ocr=not no_ocr)
     state.examples.model()  # so that a fault in it is reported now

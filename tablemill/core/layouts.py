@@ -124,9 +124,11 @@ class Corrections:
     retyped: tuple[Retyped, ...] = ()
     templates: tuple[Template, ...] = ()
     dropped: bool = False
+    roles: tuple[tuple[Place, str], ...] = ()  # given to the row that holds each place
+    stub: int | None = None  # how many columns were said to hold row labels
 
     def __bool__(self) -> bool:
-        return bool(self.rulings or self.retyped or self.dropped)
+        return self != Corrections()
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Corrections:
@@ -138,6 +140,8 @@ class Corrections:
             ),
             tuple(map(Template.from_json, stored.get("templates", ()))),
             bool(stored.get("dropped")),
+            tuple((_place(*place), str(role)) for place, role in stored.get("roles", ())),
+            None if stored.get("stub") is None else max(int(stored["stub"]), 0),
         )
 
 

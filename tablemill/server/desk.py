@@ -11,7 +11,7 @@ from werkzeug.exceptions import NotFound
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.formats import sniff
-from tablemill.core.grid import Grid
+from tablemill.core.grid import Box, Grid
 from tablemill.core.layouts import Ruling
 from tablemill.extraction import Extraction, Found
 from tablemill.labels import LabelModel
@@ -114,15 +114,20 @@ class Desk:
             rest = outside(draft.grid, boxes)
             if rest is draft.grid:
                 drafts.append(draft)
-            elif rest and draft.rulings:
-                drafts.append(self.recut(draft, self.trace(rest)))
             elif rest:
-                drafts.append(replace(draft, grid=rest, built=None))
+                drafts.append(self._reduced(draft, rest, boxes))
         for draft in new:
             drafts.insert(
                 place_among([other.grid for other in drafts if not other.rejected], draft.grid), draft
             )
         return self._with(drafts)
+
+    def _reduced(self, draft: Draft, rest: Grid, taken: list[Box]) -> Draft:
+        """Its rulings follow, unless they would have to go around what was taken."""
+        if draft.dropped or not draft.rulings:
+            return replace(draft, grid=rest, built=None)
+        recut = self.recut(draft, self.trace(rest))
+        return recut if outside(recut.grid, taken) is recut.grid else draft.reshaped(grid=rest, rulings=())
 
     def _with(self, drafts: list[Draft]) -> Desk:
         def built(draft: Draft) -> Draft:

@@ -9,13 +9,13 @@ from itertools import groupby
 
 from tablemill.core.errors import TablemillError
 from tablemill.core.layouts import Corrections, Place, Template
-from tablemill.core.table import LabelPath, Paths, Role, Table, addresses
+from tablemill.core.table import ROLE_NAMES, LabelPath, Paths, Role, Table, addresses
 from tablemill.labels.examples import MarkedTable, locate, mark
 from tablemill.labels.label import PATH_SIGN
 from tablemill.readers.pages.corrected.learning import template_of_dropped, templates_of
 from tablemill.server.changes import DROPPED
 from tablemill.server.desk import Desk
-from tablemill.server.drafts import Draft, roles_of
+from tablemill.server.drafts import ROW_ROLES, Draft, roles_of
 from tablemill.server.places import cell_at, place_of
 
 SAME_TABLE = 0.5  # of an example's values, which a table must hold to be the one that it marks
@@ -24,7 +24,9 @@ SAME_TABLE = 0.5  # of an example's values, which a table must hold to be the on
 def marked(desk: Desk, draft: Draft, real_names: Collection[str] | None) -> MarkedTable:
     """A model calls an unnamed label by its own text, so only `real_names` are kept, if they are given."""
     table = draft.table
-    corrections = Corrections(draft.rulings, draft.retyped, _templates(desk, draft), draft.dropped)
+    roles = tuple((place, ROLE_NAMES[role]) for place, role in draft.roles.items())
+    templates = _templates(desk, draft)
+    corrections = Corrections(draft.rulings, draft.retyped, templates, draft.dropped, roles, draft.stub)
     if draft.dropped:
         return MarkedTable(
             [], locator=locate(table), place=place_of(table.grid, 0)[1:], corrections=corrections
@@ -92,7 +94,9 @@ def _holds(table: Table, one: MarkedTable) -> bool:
 def reopened(desk: Desk, marks: Sequence[MarkedTable]) -> Desk:
     """The document with all that its example says."""
     pages = desk.as_read.options.pages
-    for one in marks:
+    for one in sorted(
+        marks, key=lambda one: not one.corrections.dropped
+    ):  # others may take a dropped one's text
         rulings = one.corrections.rulings
         if rulings and (not pages or any(rulings[0].page in each for each in pages)):
             desk = _with_layout(desk, one)
@@ -119,9 +123,11 @@ def _with_marks(desk: Desk, draft: Draft, one: MarkedTable) -> Desk:
             each for each in desk.replacing(draft, replace(new, example=one)).drafts if each.example is one
         )
 
-    new = replace(draft, rejected=False)
-    if one.corrections.retyped:
-        new = rebuilt(new.reshaped(retyped=one.corrections.retyped))
+    new, stored = replace(draft, rejected=False), one.corrections
+    if stored.retyped or stored.roles or stored.stub is not None:
+        given = {place: ROW_ROLES[role] for place, role in stored.roles if role in ROW_ROLES}
+        new = rebuilt(new.reshaped(retyped=stored.retyped, roles=given, stub=stored.stub))
+    # An example of version 1, or one that was written by hand, has only its data cells to tell the roles by.
     if mark(new.table).data_cells != one.data_cells and (roles := _roles_marked(new.table, one)):
         new = rebuilt(new.with_roles(*roles))
     table = new.table

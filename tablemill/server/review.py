@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from flask import Blueprint, Response, redirect, request
@@ -11,6 +11,7 @@ from werkzeug.exceptions import NotFound
 
 from tablemill.server.changes import changed, with_drawn
 from tablemill.server.cuts import shown_lines
+from tablemill.server.desk import Desk
 from tablemill.server.rereading import read_again
 from tablemill.server.saving import saved
 from tablemill.server.state import File, page, sent_files, state
@@ -49,7 +50,7 @@ def figure(key: str, document: int, number: int) -> Response:
     extraction = state().uploads[key].desk(document).as_read
     if not 1 <= number <= (extraction.reading.page_count or 0):
         raise NotFound("the document has no such page")
-    return _fragment(figure_html(state().child, extraction, number))
+    return _fragment(figure_html(state().child, extraction, number, ocr=False))
 
 
 @routes.get(f"{TABLE}/rows/<int:block>")
@@ -70,39 +71,37 @@ def cuts(key: str, document: int, number: int) -> ResponseReturnValue:
 
 @routes.patch(TABLE)
 def correct(key: str, document: int, number: int) -> Response:
-    held = state().uploads[key]
-    before = held.desk(document)
-    held.change(document, after := changed(before, number, request.get_json()))
-    grids = [[id(draft.grid) for draft in desk.drafts] for desk in (before, after)]
-    return _fragment(_update(key, document, number if grids[0] == grids[1] else None))
+    return _change(key, document, lambda desk: changed(desk, number, request.get_json()))
 
 
 @routes.post("/uploads/<key>/<int:document>/tables")
 def draw(key: str, document: int) -> Response:
-    held = state().uploads[key]
-    held.change(document, with_drawn(held.desk(document), request.get_json()))
-    return _fragment(_update(key, document))
+    return _change(key, document, lambda desk: with_drawn(desk, request.get_json()))
 
 
 @routes.post("/uploads/<key>/<int:document>")
 def reread(key: str, document: int) -> Response:
-    held = state().uploads[key]
-    held.change(document, read_again(state(), held.desk(document), request.form.to_dict()))
-    return _fragment(_update(key, document))
+    return _change(key, document, lambda desk: read_again(state(), desk, request.form.to_dict()))
 
 
 @routes.post("/uploads/<key>/<any(undo, redo):way>")
 def step(key: str, way: str) -> Response:
-    return _fragment(_update(key, state().uploads[key].step(way)))
+    return _fragment(_update(key, *state().uploads[key].step(way)))
 
 
 @routes.post(f"{TABLE}/example")
 def save(key: str, document: int, number: int) -> ResponseReturnValue:
     held = state().uploads[key]
-    held.desks[document], path, count = saved(
-        state().examples, held.desk(document), number, "rename" in request.args
-    )
-    return {"saved": str(path), "tables": count, "update": _update(key, document)}
+    before = held.desk(document)
+    held.desks[document], path, count = saved(state().examples, before, number, "rename" in request.args)
+    return {"saved": str(path), "tables": count, "update": _update(key, document, before)}
+
+
+def _change(key: str, document: int, make: Callable[[Desk], Desk]) -> Response:
+    held = state().uploads[key]
+    before = held.desk(document)
+    held.change(document, make(before))
+    return _fragment(_update(key, document, before))
 
 
 def _values(key: str) -> dict[str, Any]:
@@ -110,12 +109,17 @@ def _values(key: str) -> dict[str, Any]:
     return {"key": key, "upload": held, "documents": shown_documents(held.extractions, MOST_FIGURES, True)}
 
 
-def _update(key: str, document: int, number: int | None = None) -> str:
-    """The whole document, or only one of its tables."""
-    values = _values(key)
-    shown = values["documents"][document]
-    card = next((card for card in shown.genuine + shown.rejected if card.found.number == number), None)
-    return page("update.html", place=document, card=card, **values)
+def _update(key: str, document: int, before: Desk) -> str:
+    """Only the tables that have changed, if the document still has the same ones."""
+    values, after = _values(key), state().uploads[key].desk(document)
+    shown, cards = values["documents"][document], None
+    old, new = ([draft.rejected for draft in desk.drafts] for desk in (before, after))
+    if old == new and before.as_read is after.as_read and before.typed == after.typed:
+        own = shown.genuine + shown.rejected
+        cards = [
+            card for card in own if after.draft(card.found.number) is not before.draft(card.found.number)
+        ]
+    return page("update.html", place=document, cards=cards, **values)
 
 
 def _fragment(html: str) -> Response:

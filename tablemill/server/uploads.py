@@ -43,11 +43,14 @@ class Upload:
     desks: list[Desk]
     size: int = field(init=False)
     # Each step is a document's place, and what it was before or after.
-    done: deque[tuple[int, Desk]] = field(default_factory=lambda: deque(maxlen=MOST_STEPS))
+    done: deque[tuple[int, Desk]] = field(init=False)
     undone: deque[tuple[int, Desk]] = field(default_factory=deque)
 
     def __post_init__(self) -> None:
         self.size = sum(_size(desk.as_read) for desk in self.desks)
+        # A step may hold a table's cells again, so a very large one gets fewer steps.
+        largest = max((len(draft.grid) for desk in self.desks for draft in desk.drafts), default=1)
+        self.done = deque(maxlen=min(MOST_STEPS, MOST_BYTES // (CELL_BYTES * largest)))
 
     @property
     def extractions(self) -> list[Extraction]:
@@ -63,15 +66,15 @@ class Upload:
         self.undone.clear()
         self.desks[document] = desk
 
-    def step(self, way: str) -> int:
-        """`way` is undo or redo. Gives the place of the document that it changes."""
+    def step(self, way: str) -> tuple[int, Desk]:
+        """`way` is undo or redo. Gives the place of the document that it changes, and what that was."""
         source, target = (self.done, self.undone) if way == "undo" else (self.undone, self.done)
         if not source:
             raise TablemillError(f"there is nothing to {way}")
         document, desk = source.pop()
         target.append((document, self.desks[document]))
         self.desks[document] = desk
-        return document
+        return target[-1]
 
 
 class Uploads:

@@ -29,15 +29,16 @@ IMAGE_SCALE = 2  # pixels to a point
 SCORE_STEPS = 4  # words are shaded in so many steps of belief
 
 
-def figure_html(child: Child, extraction: Extraction, page: int) -> Markup:
+def figure_html(child: Child, extraction: Extraction, page: int, ocr: bool = True) -> Markup:
     """Its tables are outlined by the page's scripts, as a person may change them.
 
     Drawing a page runs the same native code as reading it, so that too is done in the child.
+    Without `ocr` a scan is drawn at once, with nothing over it.
     """
-    options = extraction.options
+    options = replace(extraction.options, ocr=ocr and extraction.options.ocr, pages=(range(page, page + 1),))
     try:
         document = Document(extraction.name, extraction.source.data)
-        picture, image = read_in(child, _look, document, replace(options, pages=(range(page, page + 1),)))
+        picture, image = read_in(child, _look, document, options)
     except DocumentError as error:
         return Markup('<p class="reason">Page {} cannot be drawn ({})</p>').format(page, str(error))
     words = [
@@ -56,6 +57,7 @@ def figure_html(child: Child, extraction: Extraction, page: int) -> Markup:
         render(
             "figure.html",
             picture=picture,
+            unread=picture.unread if ocr else "",
             image=Markup(base64.b64encode(image).decode()),
             words=words,
             rules=_boxes(picture.rules),

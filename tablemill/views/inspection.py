@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from tablemill.export.display import facts
@@ -23,6 +24,7 @@ FEWEST_SLOTS = 60  # that each table gets, however many there are
 MOST_COLUMNS = 1000
 REJECTED_ROWS, REJECTED_COLUMNS = 20, 12
 MOST_FIGURES = 40
+MOST_DOUBTS = 1000  # that a person can step through in one table
 
 
 @dataclass
@@ -47,11 +49,11 @@ class Card:
         return [] if self.found.rejected else self.found.table.doubts
 
     @property
-    def first_doubt(self) -> str:
-        """The row and column to go to."""
+    def doubted_cells(self) -> list[tuple[int, int]]:
+        """The row and column of each."""
         grid = self.found.table.grid
-        cell = next((cell for cell, doubt in enumerate(grid.cell_doubts) if doubt), 0)
-        return f"{grid.rows[cell]} {grid.columns[cell]}"
+        cells = islice((cell for cell, doubt in enumerate(grid.cell_doubts) if doubt), MOST_DOUBTS)
+        return [(int(grid.rows[cell]), int(grid.columns[cell])) for cell in cells] if self.doubts else []
 
     @property
     def boxes(self) -> str:

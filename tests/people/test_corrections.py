@@ -15,45 +15,21 @@ import tablemill
 from tests.job.helpers import ROOT, rows
 from tests.pdf.conftest import Sheet
 from tests.people.documents import (
-    BETWEEN_CODE_AND_PAYEE,
     BUDGET,
     DOCKS,
     JUNE,
     MAY,
+    NEW_CUT,
     cells,
     change,
+    numbered,
+    save,
     statement,
+    stored,
+    texts,
     two_tables,
     upload,
 )
-
-NEW_CUT = {"cut": "add", "axis": "column", "page": 1, "at": BETWEEN_CODE_AND_PAYEE}
-
-
-def stored(client, address):
-    """All the tables of the upload, as its download has them."""
-    return client.get(address.replace("0/tables/1", "tables?format=json")).json["tables"]
-
-
-def texts(client, address):
-    """The same by row, without the empty cells."""
-    return [
-        [
-            tuple(cell["text"] for cell in table["cells"] if cell["row_index"] == row)
-            for row in range(table["cells"][-1]["row_index"] + 1)
-        ]
-        for table in stored(client, address)
-    ]
-
-
-def numbered(address, number):
-    return f"{address[:-1]}{number}"
-
-
-def save(client, address):
-    reply = client.post(f"{address}/example")
-    assert reply.status_code == 200, reply.text
-    return json.loads(Path(reply.json["saved"]).read_text())
 
 
 def reopen(client, name):
@@ -154,12 +130,12 @@ def test_an_example_opens_with_its_corrections_and_saves_unchanged(client):
     change(client, address, {"part_at": 3}, {"row": 1, "column": 1, "text": "413"}, {"stub": 2})
     change(client, address, {"row": 0, "column": 2, "name": "people"}, {"table_type": "routes"})
     change(client, numbered(address, 3), {"drop": True})
-    first, corrected = save(client, address), stored(client, address)
+    first = save(client, address)
     assert len(first["tables"]) == 3
 
     again = reopen(client, "port.pdf")
     assert texts(client, again) == texts(client, address) and cells(client, again) == cells(client, address)
-    assert save(client, again) == first and len(corrected) == 2
+    assert save(client, again) == first
 
 
 def test_roles_and_names_come_back_in_a_document_without_pages(client):

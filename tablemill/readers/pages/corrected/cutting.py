@@ -86,6 +86,7 @@ def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
     crossed = crossed_words(view.of(text.boxes[words]), ruling.xs, em)
     cuts = np.arange(width + 1)
     is_cut = (crossed & ((cuts <= own[:, 1:2]) | (cuts > own[:, 3:]))).any(axis=1)
+    is_cut &= rows > 0  # a heading often overhangs its column
     doubts = dict.fromkeys(corners.searchsorted(slots[words[is_cut]]).tolist(), CUT_WORD)
     bands = _bands(ruling.ys, cells.ranges[:, ::2]), _bands(ruling.xs, cells.ranges[:, 1::2])
     shaded = np.asarray(within(centres(taken.boxes), view.of(text.drawing.fills)).any(axis=1))

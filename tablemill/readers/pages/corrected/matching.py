@@ -118,7 +118,7 @@ class Fitting:
             if line.y >= limit or not self._belongs(line):
                 break
             rows.append(rows[-1] + (len(rows) == len(head) or self._opens(line)))
-        while len(rows) > given and not self._is_known(last := lines[len(rows) - 1]) and last.table < 0:
+        while len(rows) > given and self._is_stray(lines[len(rows) - 1]):
             rows.pop()
         lines = lines[: len(rows)]
         inner = [(a.y + b.y) / 2 for (a, b), step in zip(pairwise(lines), np.diff(rows), strict=True) if step]
@@ -130,6 +130,12 @@ class Fitting:
     def _is_known(self, line: Line) -> bool:
         return _filled(line.kind.pattern) in self.patterns
 
+    def _is_stray(self, line: Line) -> bool:
+        """Of a last line: it is in no table found unaided, and is new in kind or reads across the cuts."""
+        is_seen = any(kind.pattern == line.kind.pattern for kind in self.kinds)
+        runs_on = set(line.running).difference(self.head.template.firm_cuts)
+        return line.table < 0 and not is_seen and bool(runs_on or not self._is_known(line))
+
     def _belongs(self, line: Line) -> bool:
         if line.opening in self.head.template.followers:
             return False
@@ -140,22 +146,27 @@ class Fitting:
 
     def _opens(self, line: Line) -> bool:
         """As the example's most similar line does. Where it has none of the kind, as was found unaided."""
-        if not self._is_known(line) and line.kind.unaided:
+        alike = [kind for kind in self.kinds if _filled(kind.pattern) == _filled(line.kind.pattern)]
+        if not alike and line.kind.unaided:
             return line.kind.unaided == "opens"
-        nearest = min(self.kinds, key=lambda kind: distance(kind, line.kind), default=None)
+        nearest = min(alike or self.kinds, key=lambda kind: distance(kind, line.kind), default=None)
         return nearest not in self.head.template.continuing or nearest in self.head.template.opening
 
     def _clear_of(self, lines: list[Line], head: int) -> tuple[float, ...]:
-        """The cuts, each moved a little if it would run through the body's figures."""
+        """The cuts, each moved a little if it would run through the body's figures, or else its words."""
         boxes, em = self.head.view.of(self.text.boxes), self.head.em
-        body = (word for line in lines[head:] for word in line.words.tolist())
-        figures, nudges = (
-            boxes[[word for word in body if "0" in self.text.texts[word]]],
-            np.array(NUDGES) * em,
-        )
-        inner = [
-            x + nudges[crossed_words(figures, x + nudges, 0).sum(axis=0).argmin()] for x in self.xs[1:-1]
-        ]
+        body = [word for line in lines[head:] for word in line.words.tolist()]
+        figures, words = boxes[[word for word in body if "0" in self.text.texts[word]]], boxes[body]
+
+        def cleared(x: float) -> float:
+            places = x + np.array(NUDGES) * em
+            middles = centres(words)[:, :1]
+            upset = crossed_words(words, places, em) | ((middles < places) != (middles < x))
+            return float(
+                places[np.lexsort((upset.sum(axis=0), crossed_words(figures, places, 0).sum(axis=0)))[0]]
+            )
+
+        inner = list(map(cleared, self.xs[1:-1]))
         left, _, right, _ = bounds(boxes[np.concatenate([line.words for line in lines])])
         return tuple(np.sort([min([left, *inner]) - MARGIN, *inner, max([right, *inner]) + MARGIN]).tolist())
 

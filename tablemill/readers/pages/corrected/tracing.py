@@ -17,6 +17,7 @@ from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import lay_out
 
 MARGIN = 2.0  # points between a table's text and its edge
+CROSSING_COST = 0.2  # of a word that a cut runs through, against one that it leaves on the wrong side
 
 
 def traced(grid: Grid, text: PageText) -> Ruling | None:
@@ -34,8 +35,9 @@ def traced(grid: Grid, text: PageText) -> Ruling | None:
     top = first_rows.min()
     xs = cuts_between(boxes[words][:, ::2], first_columns, last_columns, grid.column_count)
     ys = cuts_between(boxes[words][:, 1::2], first_rows - top, last_rows - top, last_rows.max() - top + 1)
-    ranges = set(zip(first_columns, first_rows - top, last_columns + 1, last_rows - top + 1, strict=True))
-    spans = [(xs[a], ys[b], xs[c], ys[d]) for a, b, c, d in sorted(ranges) if (c - a) * (d - b) > 1]
+    ranges = np.column_stack([first_columns, first_rows - top, last_columns + 1, last_rows - top + 1])
+    widened = _widened(ranges, cells, np.searchsorted(xs[1:-1], centres(boxes[words])[:, 0]))
+    spans = [(xs[a], ys[b], xs[c], ys[d]) for a, b, c, d in widened if (c - a) * (d - b) > 1]
     ruling = Ruling(text.number, xs, ys, tuple(spans), *view)
     return _with_row_for_the_rest(ruling, grid, text, words)
 
@@ -69,17 +71,35 @@ def _view(text: PageText, words: Indexes, rows: Indexes, columns: Indexes) -> Vi
 
 
 def _gap(before: Floats, after: Floats, low: float, high: float) -> tuple[float, float]:
-    """Where the two overlap, the stretch that leaves the fewest words on the wrong side."""
+    """Where the two overlap, the stretch that leaves the fewest words on the wrong side, or cut through."""
     start, end = before[:, 1].max(initial=low), after[:, 0].min(initial=high)
     if start < end:
         return start, end
-    ours, theirs = np.sort(before.mean(axis=1)), np.sort(after.mean(axis=1))
-    places = np.sort(np.concatenate([ours, theirs, [low, high]]))
-    wrong = len(ours) - ours.searchsorted(places[:-1], "right") + theirs.searchsorted(places[:-1], "right")
-    best = int(np.lexsort((-np.diff(places), wrong))[0])
-    return max(places[best], min(end, places[best + 1]) - MARGIN), min(
-        places[best + 1], max(end, places[best] + MARGIN)
-    )
+    both = np.concatenate([before, after])
+    edges = np.unique([*both.ravel(), *both.mean(axis=1)])
+    places = (edges[1:] + edges[:-1]) / 2
+
+    def passed(points: Floats) -> Indexes:
+        return np.sort(points).searchsorted(places)
+
+    wrong = len(before) - passed(before.mean(axis=1)) + passed(after.mean(axis=1))
+    cost = wrong + CROSSING_COST * (passed(both[:, 0]) - passed(both[:, 1]))
+    best = int(np.lexsort((-np.diff(edges), cost))[0])
+    return edges[best], edges[best + 1]
+
+
+def _widened(ranges: Indexes, cells: Indexes, columns: Indexes) -> list[list[int]]:
+    """Each cell's left, top, right and bottom cut. One whose words run into empty slots spans them too."""
+    owners = np.full(ranges[:, [3, 2]].max(axis=0), -1)
+    boxes = dict(zip(cells.tolist(), ranges.tolist(), strict=True))
+    for cell, (left, top, right, bottom) in boxes.items():
+        owners[top:bottom, left:right] = cell
+    for cell, column in zip(cells.tolist(), columns.tolist(), strict=True):
+        left, top, right, bottom = boxes[cell]
+        left, right = min(left, column), max(right, column + 1)
+        if set(owners[top:bottom, left:right].ravel().tolist()) <= {cell, -1}:
+            owners[top:bottom, left:right], boxes[cell] = cell, [left, top, right, bottom]
+    return sorted(boxes.values())
 
 
 def _with_row_for_the_rest(ruling: Ruling, grid: Grid, text: PageText, words: Indexes) -> Ruling:

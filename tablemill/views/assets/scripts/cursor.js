@@ -27,11 +27,19 @@ function bringIntoSight(cell) {
   cell.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+/** After the cursor, or else from the top. */
+function nextDoubt(card) {
+  const places = JSON.parse(card.dataset.doubted).map(([row, column]) => ({ id: card.id, row, column }));
+  const isLater = ({ id, row, column }) => id === cursor?.id && (row - cursor.row || column - cursor.column) > 0;
+  return places.find(isLater) ?? places[0] ?? { id: card.id, row: 0, column: 0 };
+}
+
 function movedBy({ key, shiftKey }, card) {
   const cell = card.querySelector(".current");
   const { id, row, column } = cursor;
   const [across, down] = ARROWS[key] ?? [0, { PageUp: -PAGE_ROWS, PageDown: PAGE_ROWS }[key]];
   const [firstOfBody] = numbersIn(card.querySelector("tbody").dataset.rows);
+  if (key === "n" && card.dataset.doubted !== "[]") return nextDoubt(card);
   if (key === "Home") return shiftKey ? { id, row, column: 0 } : { id, row: firstOfBody, column };
   if (key === "End") return shiftKey ? { id, row, column: lastColumn(card) } : { id, row: lastRow(card), column };
   if (down === undefined) return null;
@@ -53,7 +61,7 @@ on("keydown", ".table .tm-scroll", (box, event) => {
   const card = box.closest(".table");
   if (event.key === "Escape") return choose(null);
   if (cursor?.id !== card.id) cursor = { id: card.id, row: 0, column: 0 };
-  const place = !event.altKey && movedBy(event, card);
+  const place = !(event.altKey || event.ctrlKey || event.metaKey) && movedBy(event, card);
   if (!place) return;
   event.preventDefault();
   choose(place);
@@ -64,9 +72,11 @@ on("keyup", ".table .tm-scroll", (box, { key }) => {
 on("click", CELL, (cell) => choose(placeOf(cell)));
 on("mouseover", CELL, describe);
 on("mouseout", ".table", () => all(".current").forEach(describe));
-on("click", "a[data-cell]", (link, event) => {
-  const [row, column] = numbersIn(link.dataset.cell);
+on("click", "[name=next-doubt]", (button) => choose(nextDoubt(button.closest(".table"))));
+on("click", "#to-check a[href^='#table']", (link, event) => {
+  const card = document.querySelector(link.hash);
   event.preventDefault();
-  document.querySelector(link.hash).scrollIntoView();
-  choose({ id: link.hash.slice(1), row, column });
+  cursor = null;
+  card.scrollIntoView();
+  choose(nextDoubt(card));
 });

@@ -9,6 +9,7 @@ import { say } from "./requests.js";
 const [rowMenu, columnMenu, cellMenu] = ["row", "column", "cell"].map((name) => document.getElementById(`${name}-menu`));
 const inputs = { name: cellMenu.elements.name, text: cellMenu.elements.text };
 let subject = null; // the place of the cell whose menu is open
+let isInDoubt = false;
 
 function showMenu(menu, cell) {
   subject = placeOf(cell);
@@ -29,6 +30,7 @@ function openMenu(cell, field = "name") {
   const hasPage = boxesOf(cell.closest(".table")).length > 0;
   if (!isLabel && !hasPage) return say("text can be edited only in a table of a PDF or a scan");
   cellMenu.hidePopover();
+  isInDoubt = "doubt" in cell.dataset;
   for (const [name, text] of Object.entries({ name: cell.dataset.name ?? "", text: textOf(cell) })) {
     inputs[name].value = inputs[name].defaultValue = text;
   }
@@ -73,6 +75,7 @@ on("keydown", ".popup[popover]", (menu, event) => {
     cellMenu.reset();
     closeMenu(menu);
   } else if (key === "Enter" && target.matches("input")) {
+    if (target === inputs.text && isInDoubt) target.defaultValue = ""; // so that an unchanged text is confirmed
     closeMenu(menu);
     if (target === inputs.name) nameNext();
   } else if (ARROWS[key]?.[1]) {

@@ -49,7 +49,7 @@ export function outline(figure) {
     const kind = card.closest(".rejected") ? "refused" : card.matches(".doubted") ? "doubted" : "";
     const number = card.querySelector(".number").textContent;
     const own = boxesOf(card).filter(here);
-    const doubts = own.length ? all("[data-doubt][data-box]", card).map((cell) => JSON.parse(cell.dataset.box)) : [];
+    const doubts = own.length && kind === "doubted" ? all("[data-doubt][data-box]", card).map((cell) => JSON.parse(cell.dataset.box)) : [];
     return [
       ...own.map(([, ...box]) => {
         const label = shape("text", { x: box[0] - 7, y: box[1] + 6 }, number);

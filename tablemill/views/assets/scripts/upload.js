@@ -9,6 +9,7 @@ import { ask, say } from "./requests.js";
 import { watchWaiting } from "./waiting.js";
 
 const CONFLICT = 409;
+const NAMES_OF_FILE = /filename="?(.*?)"?(?:; filename\*=UTF-8''(.*))?$/;
 
 const step = (way) => inTurn(() => send("POST", document.querySelector(`[name=${way}]`).dataset.address));
 
@@ -28,7 +29,8 @@ function save(form, query = "") {
   }, output);
 }
 
-on("click", "[data-change]", (button) => {
+on("click", "[data-change]", (button, { detail: clicks }) => {
+  if (clicks > 1) return; // the second of a double click would fall on the next table
   const what = JSON.parse(button.dataset.change);
   change(button.closest(".table").id, what).then((isDone) => {
     if (isDone && what.drop) say("Dropped: it is now among the rejected tables.");
@@ -45,10 +47,16 @@ on("submit", ".again form", (form, event) => {
   inTurn(() => send("POST", form.action, new FormData(form)).then(followTables), form.querySelector("output"));
 });
 
-// A download waits for the changes that were made before it.
+// A download waits for the changes that were made before it, and its failure leaves the page as it is.
 on("click", ".downloads a", (link, event) => {
   event.preventDefault();
-  inTurn(() => location.assign(link.href));
+  inTurn(async () => {
+    const reply = await ask(link.href);
+    const [, plain, encoded] = reply.headers.get("Content-Disposition").match(NAMES_OF_FILE);
+    const href = URL.createObjectURL(await reply.blob());
+    Object.assign(element("a"), { href, download: encoded ? decodeURIComponent(encoded) : plain }).click();
+    URL.revokeObjectURL(href);
+  });
 });
 
 on("keydown", "body", (_, event) => {

@@ -1,0 +1,81 @@
+"""What a corrected layout does to later files."""
+
+from pathlib import Path
+
+import pytest
+
+import tablemill
+from tablemill.labels.learn import learn
+from tests.pdf.conftest import Sheet
+from tests.people.documents import (
+    DOCKS,
+    JUNE,
+    MAY,
+    NEW_CUT,
+    change,
+    numbered,
+    save,
+    statement,
+    texts,
+    two_tables,
+    upload,
+)
+
+
+def taught(data):
+    """Each table of a later file by row, read with what the saved examples teach."""
+    Path("model.json").write_text(learn("marked").model.to_json())
+    return [
+        [
+            tuple(table.grid.texts[cell] for cell in dict.fromkeys(row) if cell >= 0)
+            for row in table.grid.slots()
+        ]
+        for table in tablemill.extract(data, "model.json")
+    ]
+
+
+def test_it_goes_on_over_pages_and_leaves_other_tables_alone(client):
+    address = upload(client, statement(MAY, "May"), "may.pdf")
+    change(client, address, NEW_CUT)
+    save(client, address)
+    (table,) = taught(statement(JUNE * 6, "Jun"))
+    assert [row[1:3] for row in table if row[0] != "Date"] == JUNE * 6
+    assert taught(two_tables()) == [list(Sheet.ROWS), list(DOCKS)]
+
+
+def test_a_footer_just_below_it_is_left_out(client):
+    address = upload(client, statement(MAY, "May"), "may.pdf")
+    change(client, address, NEW_CUT)
+    save(client, address)
+    (table,) = taught(statement(JUNE, "Jun", footer="Harbour Mutual is open on weekdays from nine"))
+    assert table[-1][1:3] == JUNE[-1]
+
+
+def test_drawn_dropped_and_parted_tables_are_so_again(client):
+    address = upload(client, two_tables(), "port.pdf")
+    assert (
+        client.post(address.removesuffix("/1"), json={"page": 1, "area": [66, 595, 200, 630]}).status_code
+        == 200
+    )
+    change(client, numbered(address, 3), {"cut": "add", "axis": "column", "page": 1, "at": [116, 615]})
+    change(client, numbered(address, 2), {"drop": True})
+    change(client, address, {"part_at": 3})
+    save(client, address)
+    assert taught(two_tables(pageCompression=0)) == texts(client, address)
+    assert [len(table) for table in texts(client, address)] == [3, 2, 2]
+
+
+@pytest.mark.parametrize("words", [1, 5], ids=["few words", "most words"])
+def test_a_table_with_a_sideways_head_keeps_its_rows_when_a_cut_moves(client, words):
+    sheet = Sheet()
+    sheet.table([("Route", "", "", ""), *Sheet.ROWS[1:3]], top=300)
+    sheet.line(72, 200, 432, 200)
+    for x in (72, 192, 272, 352, 432):
+        sheet.line(x, 200, x, 300)
+    sheet.canvas.rotate(90)
+    for x in (235, 315, 395):
+        sheet.canvas.drawString(497, -x, " ".join(["No", "of", "all", "the", "runs"][:words]))
+    address = upload(client, sheet.pdf(), "port.pdf")
+    before = texts(client, address)
+    change(client, address, {"cut": "move", "axis": "column", "part": 0, "index": 1, "at": [180, 330]})
+    assert texts(client, address)[0][-2:] == before[0][-2:] == list(Sheet.ROWS[1:3])
