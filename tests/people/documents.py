@@ -26,7 +26,7 @@ MAY = [("1041", "Alder Gas"), ("2210", "Birch Stores"), ("1041", "Cedar Water"),
 JUNE = [("5120", "Fir Hotel"), *MAY[::-1], ("6008", "Oak Joinery"), ("2210", "Yew Bakery")]
 
 
-def statement(payments, month, top=200, footer=""):
+def statement(payments, month, top=200, footer=None):
     """Its codes and payees are one space apart, as the words of one cell are. Later pages have no head."""
     sheet, y = Sheet(), top + 13
     sheet.prose(90)
@@ -44,7 +44,8 @@ def statement(payments, month, top=200, footer=""):
         sheet.text(380, y, row[2], font, align="right")
         sheet.text(460, y, row[3], font, align="right")
         y += 18
-    sheet.text(72, y + 4, footer, "Times-Roman", 9)
+    for x, text in (footer or {}).items():
+        sheet.text(x, y + 14, text, "Times-Roman", 8)
     return sheet.pdf()
 
 

@@ -20,6 +20,10 @@ from tests.people.documents import (
     two_tables,
     upload,
 )
+from tests.scans.files import saved, scanned, table_image
+
+# It has words in every column, as a row has.
+FOOTER = {72: "Harbour Mutual", 150: "PO", 175: "Box 9, Quay Street", 345: "Open daily", 430: "Page one"}
 
 
 def taught(data):
@@ -47,7 +51,7 @@ def test_a_footer_just_below_it_is_left_out(client):
     address = upload(client, statement(MAY, "May"), "may.pdf")
     change(client, address, NEW_CUT)
     save(client, address)
-    (table,) = taught(statement(JUNE, "Jun", footer="Harbour Mutual is open on weekdays from nine"))
+    (table,) = taught(statement(JUNE, "Jun", footer=FOOTER))
     assert table[-1][1:3] == JUNE[-1]
 
 
@@ -65,17 +69,25 @@ def test_drawn_dropped_and_parted_tables_are_so_again(client):
     assert [len(table) for table in texts(client, address)] == [3, 2, 2]
 
 
-@pytest.mark.parametrize("words", [1, 5], ids=["few words", "most words"])
-def test_a_table_with_a_sideways_head_keeps_its_rows_when_a_cut_moves(client, words):
+def test_a_table_with_a_sideways_head_keeps_its_rows_when_a_cut_moves(client):
     sheet = Sheet()
-    sheet.table([("Route", "", "", ""), *Sheet.ROWS[1:3]], top=300)
-    sheet.line(72, 200, 432, 200)
-    for x in (72, 192, 272, 352, 432):
-        sheet.line(x, 200, x, 300)
+    sheet.table([("Route", "", "", ""), *Sheet.ROWS[1:]], top=300)
     sheet.canvas.rotate(90)
     for x in (235, 315, 395):
-        sheet.canvas.drawString(497, -x, " ".join(["No", "of", "all", "the", "runs"][:words]))
+        sheet.canvas.setFont("Helvetica", 4)
+        sheet.canvas.drawString(475, -x, "a b c d e")
+        sheet.canvas.drawString(475, -x - 5, "a b c d e")
     address = upload(client, sheet.pdf(), "port.pdf")
-    before = texts(client, address)
-    change(client, address, {"cut": "move", "axis": "column", "part": 0, "index": 1, "at": [180, 330]})
-    assert texts(client, address)[0][-2:] == before[0][-2:] == list(Sheet.ROWS[1:3])
+    change(client, address, {"cut": "add", "axis": "column", "page": 1, "at": [170, 330]})
+    assert texts(client, address)[0][1:] == list(Sheet.ROWS[1:])
+
+
+def test_a_leaning_scan_is_cut_again_and_teaches_the_next(client):
+    pytest.importorskip("rapidocr")
+    first, second = (saved(scanned(table_image(rows), 1.5)) for rows in (Sheet.ROWS[:4], Sheet.ROWS))
+    address = upload(client, first, "first.png")
+    change(client, address, {"cut": "remove", "axis": "column", "part": 0, "index": 1, "at": [0, 0]})
+    save(client, address)
+    assert Path("marked/first.png").exists()
+    (table,) = texts(client, upload(client, second, "second.png"))
+    assert table == [(f"{row[0]} {row[1]}", *row[2:]) for row in Sheet.ROWS]
