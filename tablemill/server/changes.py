@@ -61,20 +61,15 @@ def _dropped(desk: Desk, draft: Draft, drop: bool) -> Desk:
 def _joined(desk: Desk, draft: Draft, number: int) -> Desk:
     if not (following := desk.following(number)):
         raise TablemillError("no table follows this one")
-    (*before, upper), (lower, *after) = desk.rulings(draft), desk.rulings(following)
-    if whole := cuts.merged(desk.texts([lower.page])[lower.page], upper, lower):
-        rulings = [*before, whole, *after]
-    else:
-        rulings = [*before, upper, *(_in_columns_of(upper, part) for part in (lower, *after))]
+    parts = [desk.rulings(each) for each in (draft, following)]
+    widest = max(
+        (*parts[0], *parts[1]), key=lambda part: len(part.xs)
+    )  # a head, or one page, may lack a column
+    (*before, upper), (lower, *after) = ([cuts.in_columns_of(widest, part) for part in own] for own in parts)
+    whole = cuts.merged(desk.texts([lower.page])[lower.page], upper, lower)
+    rulings = [*before, *([whole] if whole else [upper, lower]), *after]
     both = replace(draft, retyped=draft.retyped + following.retyped, runs_on=following.runs_on)
     return desk.placing([desk.recut(both, rulings)], [draft, following])
-
-
-def _in_columns_of(first: Ruling, part: Ruling) -> Ruling:
-    """A part with other columns, such as none for those that are empty on its page, gets the table's."""
-    if len(part.xs) == len(first.xs) or not (part.xs[0] < first.xs[-1] and first.xs[0] < part.xs[-1]):
-        return part
-    return replace(part, xs=(min(first.xs[0], part.xs[0]), *first.xs[1:-1], max(first.xs[-1], part.xs[-1])))
 
 
 def _parted(desk: Desk, draft: Draft, place: Place) -> Desk:

@@ -106,14 +106,20 @@ def spanned(ruling: Ruling, at: dict[str, float], way: str) -> Ruling:
     return replace(ruling, spans=others if way == "none" else (*others, box))
 
 
+def in_columns_of(model: Ruling, part: Ruling) -> Ruling:
+    """Unless it has as many, or stands to one side, as the second half of a table in two columns does."""
+    if len(part.xs) == len(model.xs) or not (part.xs[0] < model.xs[-1] and model.xs[0] < part.xs[-1]):
+        return part
+    return replace(part, xs=(min(model.xs[0], part.xs[0]), *model.xs[1:-1], max(model.xs[-1], part.xs[-1])))
+
+
 def merged(text: PageText, upper: Ruling, lower: Ruling) -> Ruling | None:
     """One table with the text between them, if they are on one page and the upper's columns suit both."""
-    left, right = min(upper.xs[0], lower.xs[0]), max(upper.xs[-1], lower.xs[-1])
-    xs = (left, *upper.xs[1:-1], right)
+    xs = (min(upper.xs[0], lower.xs[0]), *upper.xs[1:-1], max(upper.xs[-1], lower.xs[-1]))
     if upper.page != lower.page or upper.turn != lower.turn or upper.ys[-2] > lower.ys[0]:
         return None
     own, taken = (slots_of_words(text, each)[2].tolist() for each in (lower, replace(lower, xs=xs)))
-    if len(lower.xs) == len(xs) and own != taken:
+    if own != taken:
         return None
     whole = replace(upper, xs=xs, spans=upper.spans + lower.spans)
     between = row_cuts(text, whole, upper.ys[-2], lower.ys[1])

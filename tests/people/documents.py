@@ -45,7 +45,7 @@ def statement(payments, month, top=200, footer=None):
         sheet.text(460, y, row[3], font, align="right")
         y += 18
     for x, text in (footer or {}).items():
-        sheet.text(x, y + 14, text, "Times-Roman", 8)
+        sheet.text(x, y + 22, text, "Times-Roman", 8)
     return sheet.pdf()
 
 

@@ -190,3 +190,11 @@ def test_each_member_of_a_zip_is_a_document_to_correct_and_save(client):
     assert [table[0][1] for table in texts(client, address)] == ["Code", "2023"]
     save(client, address)
     assert sorted(path.name for path in Path("marked").iterdir()) == ["statement.pdf", "statement.pdf.json"]
+
+
+def test_a_head_that_lacks_a_column_is_joined_to_its_body(client):
+    address = upload(client, two_tables(), "port.pdf")
+    change(client, address, {"part_at": 1})
+    change(client, address, {"cut": "remove", "axis": "column", "part": 0, "index": 2, "at": [0, 0]})
+    change(client, address, {"join": True})
+    assert texts(client, address)[0] == list(Sheet.ROWS)
