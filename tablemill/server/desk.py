@@ -101,6 +101,7 @@ class Desk:
         old = draft.grid
         if old.boxes[0].page == grid.boxes[0].page and abs(old.boxes[0].top - grid.boxes[0].top) < SAME_EDGE:
             grid = replace(grid, caption=old.caption, heading=old.heading, context=old.context)
+        grid = replace(grid, context=grid.context or old.context)
         return draft.reshaped(grid=grid, rulings=tuple(rulings))
 
     def replacing(self, old: Draft, new: Draft) -> Desk:

@@ -247,6 +247,16 @@ def test_a_dropped_folder_gives_its_files(page):
     expect(page.locator("section h1")).to_have_text(["folder/a.csv", "folder/inner/b.csv"])
 
 
+def test_a_long_table_of_inspect_scrolls_to_its_last_row(page, read, child):
+    data = "\n".join(["Site,Staff,Rooms", *(f"Site {row},{row}.5,{row % 9}" for row in range(1, 2001))])
+    page.goto("about:blank")
+    page.set_content(inspection_page([read(data.encode())], child))
+    page.locator(".tm-scroll").press("End")
+    expect(cell(page, "Site 2000")).to_be_in_viewport()
+    cell(page, "2000.5").hover()
+    expect(page.locator("#detail")).to_contain_text("Row labelsSite 2000")
+
+
 def test_a_long_wide_table_scrolls_to_its_last_row(page):
     lines = [f"Site {row}" + f",{row % 10}" * 39 for row in range(1, 5001)]
     head = ",".join(["Site", *(f"Week {week}" for week in range(39))])

@@ -28,13 +28,12 @@ FOOTER = {72: "Harbour Mutual", 150: "PO", 175: "Box 9, Quay Street", 345: "Open
 
 def taught(data):
     """Each table of a later file by row, read with what the saved examples teach."""
-    Path("model.json").write_text(learn("marked").model.to_json())
     return [
         [
             tuple(table.grid.texts[cell] for cell in dict.fromkeys(row) if cell >= 0)
             for row in table.grid.slots()
         ]
-        for table in tablemill.extract(data, "model.json")
+        for table in tablemill.extract(data, learn("marked").model)
     ]
 
 
@@ -45,6 +44,19 @@ def test_it_goes_on_over_pages_and_leaves_other_tables_alone(client):
     (table,) = taught(statement(JUNE * 6, "Jun"))
     assert [row[1:3] for row in table if row[0] != "Date"] == JUNE * 6
     assert taught(two_tables()) == [list(Sheet.ROWS), list(DOCKS)]
+
+
+def test_a_taught_table_keeps_the_scale_that_the_page_before_gives(client):
+    sheet = Sheet()
+    sheet.prose(660)
+    sheet.text(72, 735, "The traffic on each route was as follows (in thousands):", "Times-Roman", 11)
+    sheet.canvas.showPage()
+    sheet.table(top=60)
+    address = upload(client, sheet.pdf(), "port.pdf")
+    change(client, address, {"cut": "remove", "axis": "column", "part": 0, "index": 4, "at": [0, 0]})
+    save(client, address)
+    (table,) = tablemill.extract(sheet.pdf(), learn("marked").model)
+    assert [cell.value for cell in table.cells() if cell.role == "data"][:3] == [412_000, 18_250_000, 388_000]
 
 
 def test_a_footer_just_below_it_is_left_out(client):

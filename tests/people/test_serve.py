@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from lxml import html
 
+from tests.pdf.conftest import Sheet
 from tests.people.documents import cells, change, upload
 
 NORTH = (
@@ -119,6 +120,17 @@ def test_a_pdf_is_drawn_on_demand_and_read_again_with_a_hint(client):
     )
     again = client.post(document, data={"area": "70,316,400,466"}).text
     assert again.count(">Maintenance<") == again.count("Gull Point<") == 1
+
+
+def test_of_lines_that_begin_with_the_words_of_a_hint_the_closest_is_taken(client):
+    sheet = Sheet()
+    sheet.table(
+        [("Route changes agreed this year", "Before", "After"), ("Ferry", "3", "4")], stub=200, top=100
+    )
+    sheet.prose(160)
+    sheet.table(top=260)
+    reply = client.post("/api/extract?first_row=Route&last_row=Castle&format=csv", data=sheet.pdf())
+    assert [line.split(",")[0] for line in reply.text.splitlines()] == ["Route", "North Quay", "Castle Point"]
 
 
 def test_the_api_answers_in_any_format_and_names_what_failed(client):

@@ -11,12 +11,23 @@ from tablemill.core.errors import Reason
 from tablemill.core.grid import SHADED, Box, Grid
 from tablemill.core.layouts import Ruling
 from tablemill.readers.pages.corrected.page_text import PageText
-from tablemill.readers.pages.page import Flags, Floats, Indexes, View, bounds, centres, moved_bounds, within
-from tablemill.readers.pages.tables.captions import find_surroundings
+from tablemill.readers.pages.page import (
+    Flags,
+    Floats,
+    Indexes,
+    View,
+    bounds,
+    centres,
+    middle,
+    moved_bounds,
+    within,
+)
+from tablemill.readers.pages.tables.captions import context_at_foot, find_surroundings
 from tablemill.readers.pages.tables.cells import make_grid
 from tablemill.readers.pages.tables.continuation import repeated_rows, stacked
 from tablemill.readers.pages.tables.cuts import Bands
 from tablemill.readers.pages.tables.layout import UNSURE
+from tablemill.readers.pages.tables.links import add_links
 from tablemill.readers.pages.tables.spans import Cut, gathered
 from tablemill.readers.pages.tables.split_rows import mended
 from tablemill.readers.pages.text.phrases import Phrases, find_phrases
@@ -66,7 +77,7 @@ def joined_grid(parts: Sequence[Grid]) -> Grid:
     return stacked(grids) if grids else Grid.from_columns([])
 
 
-def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
+def ruled_grid(text: PageText, ruling: Ruling, page_before: Phrases | None = None) -> Grid:
     words, rows, columns = slots_of_words(text, ruling)
     if not len(words):
         return Grid.from_columns([])
@@ -92,7 +103,8 @@ def ruled_grid(text: PageText, ruling: Ruling) -> Grid:
     shaded = np.asarray(within(centres(taken.boxes), view.of(text.drawing.fills)).any(axis=1))
     grid = make_grid(taken, Cut(cells, *bands, em, 1.0, doubts), shaded * SHADED, view, ruling.page)
     grid.boxes = [Box(ruling.page, *view.back(bounds(taken.boxes)).tolist())]
-    _add_surroundings(grid, text, phrases, members, view, em)
+    _add_surroundings(grid, text, phrases, members, view, page_before)
+    add_links(grid, text.page.links)
     return as_shown(grid, text)
 
 
@@ -132,13 +144,17 @@ def _bands(cuts: Sequence[float], ranges: Indexes) -> Bands:
 
 
 def _add_surroundings(
-    grid: Grid, text: PageText, phrases: Phrases, members: Indexes, view: View, em: float
+    grid: Grid, text: PageText, phrases: Phrases, members: Indexes, view: View, page_before: Phrases | None
 ) -> None:
     found = np.array([other.boxes[0][1:] for other in text.found]).reshape(-1, 4)
     holds = within(text.shown(centres(view.back(phrases.boxes))), found)
     free = holds[:, ~holds[members].any(axis=0)].sum(axis=1) == 0
     free[members] = False
     page = view.of(np.array([0, 0, text.page.width, text.page.height]))
-    around = find_surroundings(phrases, free, bounds(phrases.boxes[members]), em, page)
+    box, em = bounds(phrases.boxes[members]), middle(phrases.sizes[members])
+    around = find_surroundings(phrases, free, box, em, page)
     grid.caption, grid.heading = around.caption, around.heading
     grid.notes, grid.context = list(around.notes), list(around.context)
+    grid.dated_lines = list(around.dated_lines)
+    if page_before and not (around.lines_above or around.caption):
+        grid.context += context_at_foot(page_before.seen(view), box, em, page)

@@ -17,6 +17,7 @@ from tablemill.readers.pages.corrected.page_text import PageText, masked
 from tablemill.readers.pages.page import bounds
 from tablemill.readers.pages.tables.continuation import FOOT_OF_PAGE
 from tablemill.readers.pages.tables.layout import Layout, Part
+from tablemill.readers.pages.text.phrases import Phrases
 
 SAME_WIDTH = 0.05  # of two pages; letter and A4 differ by less
 
@@ -29,16 +30,18 @@ class Taught:
     tables: list[list[Grid]] = field(default_factory=list)  # each as its parts
     pages: list[int] = field(default_factory=list)  # on which a template was used
     running: Head | None = None  # of the last table, if it may go on to the next page
+    last_text: dict[int, Phrases | None] = field(default_factory=dict)  # of the last page, by its number
 
     def apply(self, layout: Layout, number: int) -> list[Part]:
         """The page's parts that are left to the usual way."""
         running, self.running = self.running if self.pages[-1:] == [number - 1] else None, None
+        page_before, self.last_text = self.last_text.get(number - 1), {number: layout.phrases}
         templates = [template for template in self.templates if _may_fit(template, layout)]
         if not (templates or running) or layout.unread:
             return layout.parts
         text, boxes = PageText.of(layout, number), list[Box]()
         for head, ruling in _rulings(text, templates, running):
-            if not len(grid := ruled_grid(text, ruling)):
+            if not len(grid := ruled_grid(text, ruling, page_before)):
                 continue
             is_run_on = running and not boxes and running.template is head.template
             if self.tables and (is_run_on or (boxes and head.template.joins_previous)):

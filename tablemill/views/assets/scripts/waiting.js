@@ -16,10 +16,19 @@ export async function fill(part) {
   const nodes = await held.nodes;
   if (contents.get(part) !== held) return fill(part);
   if (!nodes.at(-1).isConnected) {
-    part.replaceChildren(...nodes);
+    keepingPlace(part, () => part.replaceChildren(...nodes));
     tell("filled", part);
   }
   return part;
+}
+
+/** A part is seldom as tall as was guessed. What a person sees below it must not move for that. */
+function keepingPlace(part, resize) {
+  const box = part.closest(".pages, .tm-scroll");
+  const [sight, before] = [box, part].map((each) => each?.getBoundingClientRect());
+  resize();
+  if (!box || before.top >= sight.top || before.bottom > sight.bottom + 1) return;
+  box.scrollTop += part.getBoundingClientRect().bottom - before.bottom;
 }
 
 async function contentOf(part) {
