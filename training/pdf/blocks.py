@@ -284,14 +284,19 @@ def furniture(look: Look, canvas: Canvas, width: float) -> float:
 def letterhead(look: Look, canvas: Canvas, width: float) -> float:
     """Addresses and contact details, on one side or both."""
     rng, bottom = look.rng, 0.0
-    makers = (wording.names(rng, "title"), wording.payees(rng), wording.dates(rng))
+    makers = (
+        wording.names(rng, "title"),
+        wording.payees(rng),
+        wording.dates(rng),
+        lambda: f"{wording.words(rng, 2)}{rng.choice(('', ':'))} {rng.getrandbits(24)}",
+    )
     for x in rng.choice(((0,), (0.55,), (0, 0.55), (0, 0.55))):
         font, align = look.font.but(scale=rng.uniform(0.8, 1.1)), rng.choice("lr") if x else "l"
         y = rng.choice((0, 0, rng.uniform(0, 40)))
         if rng.random() < 0.5:
             title = font.but(BOLD, rng.choice((1, 1, 1.8)))
             y = look.text(canvas, x * width, y, 0.45 * width, wording.words(rng, 2, "title"), title, align)
-        lines = [make().split("\n")[0] for make in rng.choices(makers, (6, 3, 1), k=rng.randint(1, 6))]
+        lines = [make().split("\n")[0] for make in rng.choices(makers, (6, 3, 1, 3), k=rng.randint(1, 6))]
         bottom = max(bottom, look.text(canvas, x * width, y, 0.45 * width, "\n".join(lines), font, align))
     return bottom
 

@@ -91,7 +91,7 @@ def _statement_columns(rng: Random, most_columns: int) -> list[str]:
 
 
 def _statement_head(rng: Random, case: str, names: list[str]) -> list[list[Entry]]:
-    rows = [_row(0, [wording.label(rng, case, rng.choice((1, 2, 3))) for _ in names])] * (rng.random() < 0.88)
+    rows = [_row(0, [wording.label(rng, case, rng.choice((1, 2, 3))) for _ in names])] * (rng.random() < 0.72)
     if rows and names[column := names.index("details") - 1] == "type" and rng.random() < 0.5:
         rows[0][column + 1].text = ""
         rows[0][column] = Entry(0, column, wording.words(rng, 4, case), columns=2)

@@ -30,7 +30,7 @@ OFFICE_CONTENTS = {  # for each kind of page, how likely each is. The rest are t
         office.prose: 0.55, office.pairs: 0.08, office.ticks: 0.04, contents.questionnaire: 0.05,
         contents.plain: 0.08, office.accounts: 0.03,
     },
-    "letter": {office.transactions: 0.7, office.invoice: 0.3},
+    "letter": {office.transactions: 0.78, office.invoice: 0.22},
     "filing": {office.accounts: 0.88, office.prose: 0.05},
     "cutting": {office.prose: 0.1, office.accounts: 0.1},  # a picture of a table alone
 }  # fmt: skip
@@ -127,8 +127,8 @@ class PageMaker:
                     self._place(blocks.letterhead, left, y, 0.4 * width, bottom) if rng.random() < 0.6 else 0
                 )
                 y += max(address, self._table(right, y + rng.uniform(0, 20), 0.45 * width, y + 13 * em) + 20)
-            y += em * rng.uniform(1, 3)
-        if rng.random() < 0.6:
+            y += em * rng.uniform(1, 5)
+        if rng.random() < 0.4:
             y += self._place(blocks.heading, x, y, width, bottom) + em * rng.uniform(0, 1)
         self.contents = OFFICE_CONTENTS["letter"]
         y += self._table(x, y, width, bottom) + em * rng.uniform(0.7, 3)
