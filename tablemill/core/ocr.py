@@ -10,4 +10,4 @@ NOT_INSTALLED = str(MissingExtraError("OCR", "ocr"))
 
 @cache
 def is_installed() -> bool:
-    return all(map(find_spec, ("rapidocr", "onnxruntime", "cv2", "PIL")))
+    return all(map(find_spec, ("rapidocr", "onnx", "onnxruntime", "cv2", "PIL")))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,24 +19,30 @@ from tablemill.readers.pages.sources.ocr.straighten import EM
 class Treatment(NamedTuple):
     """How a line is shown to the recogniser."""
 
-    stretches: tuple[float, ...]  # of its width; each is tried if the one before is unsure
+    stretch: float  # of its width
+    quick: bool
     padding: int  # pixels above and below its ink
     gamma: float  # under 1, it lightens the halo around the strokes
 
 
-# Sharp print is squeezed to save time. Coarse print is best read small and wide.
-SHARP, COARSE = Treatment((0.62, 1.0), 3, 1.0), Treatment((1.2, 1.0), 7, 0.8)
+# The second is tried if the first leaves doubt. Sharp print is squeezed to save time, and coarse print is
+# best read small and wide.
+SHARP = Treatment(0.66, True, 3, 1.0), Treatment(0.9, False, 4, 1.0)
+COARSE = Treatment(1.2, False, 7, 0.8), Treatment(1.0, False, 3, 1.0)
 
 # Beliefs.
 SURE = 0.9
 SURE_LETTER = 0.6  # in a word with no digits, where a slip makes no wrong value
+GOOD_LETTER = 0.8  # needs no second reading
 UNSURE = 0.5  # is given to what the ink contradicts
 SPACE_FROM = 0.01  # squeezing hides spaces; the ink has the last word on so faint a one
 LOOKALIKE_ODDS = 0.02  # in a table, a character alone or among figures is more often 0 than o, and $ than S
 
 # Letters are narrower than digits beside the height of their line, and lose their spaces if squeezed as far.
-LEAST_STRETCH, MOST_ROOM = 0.58, 0.75  # for a line of one em, and for any
+LEAST_STRETCH, MOST_ROOM = 0.62, 0.85  # for a line of one em, and for any
 
+CAPITAL = 0.71  # its height, in ems
+FRINGE, SIDE_PADDING = 3, 2  # pixels; a line comes with the first above and below its ink
 LONG_LINE = 15  # characters
 WIDEST_COMMA, WIDEST_DIGIT = 0.35, 1.0  # of a line's height
 
@@ -79,20 +86,29 @@ def is_sure(word: list[Character]) -> bool:
     return min(each.belief for each in word) > (SURE if may_be_figure else SURE_LETTER)
 
 
-def read_characters(line: Pixels, treatment: Treatment, marks: Floats) -> list[Character]:
-    """Spaces are among them. `marks` are the widths of what the ink shows side by side, in line heights."""
-    readings, room = [], min(LEAST_STRETCH * len(line) / EM, MOST_ROOM)
-    line = (255 * (np.arange(256) / 255) ** treatment.gamma).round().astype(np.uint8)[line]
-    for stretch in treatment.stretches:
-        characters = _decoded(networks.recognise(line, max(stretch, room)), line.shape[1])
+def read_characters(line: Pixels, treatments: Sequence[Treatment], marks: Floats) -> list[Character]:
+    """Spaces are among them. `marks` are the widths of the ink's pieces, in line heights."""
+    readings = []
+    for treatment in treatments:
+        characters = _read(line, treatment)
         printed = [each for each in characters if each.text != " "]
         if _has_lost_some("".join(each.text for each in printed), marks):
-            characters = printed = [each._replace(belief=min(each.belief, UNSURE)) for each in characters]
-        readings.append((math.prod(each.belief for each in printed) if printed else 0, characters))
-        words = [list(word) for spaces, word in groupby(characters, lambda c: c.text == " ") if not spaces]
-        if words and all(map(is_sure, words)):
+            characters = [each._replace(belief=min(each.belief, UNSURE)) for each in characters]
+            printed = [each for each in characters if each.text != " "]
+        if printed and all(each.belief > (GOOD_LETTER if each.text.isalpha() else SURE) for each in printed):
             return characters
+        readings.append((math.prod(each.belief for each in printed) if printed else 0, characters))
     return max(readings, key=lambda reading: reading[0])[1]
+
+
+def _read(line: Pixels, treatment: Treatment) -> list[Character]:
+    lacking = max(round(CAPITAL * EM) - len(line) + 2 * FRINGE, 0) // 2  # small letters must not seem large
+    padding = [(lacking + treatment.padding - FRINGE,) * 2, (SIDE_PADDING,) * 2]
+    shades = (255 * (np.arange(256) / 255) ** treatment.gamma).round().astype(np.uint8)
+    framed = np.pad(shades[line], padding, constant_values=255)
+    stretch = max(treatment.stretch, min(LEAST_STRETCH * len(framed) / EM, MOST_ROOM))
+    found = _decoded(networks.recognise(framed, stretch, treatment.quick), framed.shape[1])
+    return [each._replace(place=each.place - SIDE_PADDING) for each in found]
 
 
 def _has_lost_some(text: str, marks: Floats) -> bool:

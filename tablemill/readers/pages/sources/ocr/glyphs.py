@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pages.page import INK_HEIGHT, Floats, Glyphs, Indexes, clusters, turned
+from tablemill.readers.pages.sources.ocr.characters import CAPITAL
 from tablemill.readers.pages.sources.ocr.lines import Line
 from tablemill.readers.pages.sources.ocr.straighten import EM
-from tablemill.readers.pages.sources.ocr.words import CAPITAL, UNREAD, Word
+from tablemill.readers.pages.sources.ocr.words import UNREAD, Word
 
 # In ems.
 BEARING = 0.04  # between a word's ink and its box in a PDF

@@ -28,6 +28,7 @@ SIDE_REACH = 0.7  # past a detected box, for a sign or a bracket that it left ou
 LINE_GAP = 0.9  # the least that parts two lines
 TYPED_POINT = 0.22, 1.0  # a typewriter leaves at least so much before a decimal point, and at most after it
 SAME_LINE = 0.3
+LOWEST_LETTER = 0.36
 SIDEWAYS_WORD = 2.2
 DOT, DOT_GAP = 0.26, 0.6
 STRAY_HEIGHTS, LONGEST_STRAY = (0.45, 1.3), 4.0
@@ -88,7 +89,11 @@ def find_lines(ink: Ink, text_boxes: Indexes) -> tuple[list[Line], Floats]:
     cutter = _Cutter(ink, labels, marks, np.append(False, areas >= SPECK))
     lines = []
     for index, (box, turn) in enumerate(zip(text_boxes, turns.tolist(), strict=True)):
-        lines += cutter.lines(np.flatnonzero(owners == index), turn, box)
+        own = np.flatnonzero(owners == index)
+        if len(_stacked(turned(marks[own], turn))) > 1:  # the detector ran close lines together
+            turn = main if len(_stacked(turned(marks[own], main))) > 1 else turn
+        for row in _stacked(turned(marks[own], turn)):
+            lines += cutter.lines(own[row], turn, box)
     loose = np.flatnonzero(owners == _LOOSE)
     for group in _strays(turned(marks[loose], main)):
         lines += cutter.lines(loose[group], main, None)
@@ -124,6 +129,16 @@ def _owners(marks: Indexes, text_boxes: Indexes, turns: Indexes) -> Indexes:
         own &= sides[across] < 2.2 * thickness
         owners[own], nearest[own] = index, distances[own]
     return owners
+
+
+def _stacked(marks: Indexes) -> list[Indexes]:
+    """The marks of each row. Dots and accents go with the nearest row of letters."""
+    letters = marks[marks[:, 3] - marks[:, 1] > LOWEST_LETTER * EM]
+    letters = letters[letters[:, 1].argsort()]
+    bottoms = np.maximum.accumulate(letters[:-1, 3])
+    borders = ((bottoms + letters[1:, 1]) / 2)[bottoms <= letters[1:, 1]]
+    rows = borders.searchsorted(centres(marks)[:, 1])
+    return [np.flatnonzero(rows == row) for row in range(len(borders) + 1)]
 
 
 def _chains(marks: Indexes, chosen: Flags, gap: float) -> list[Indexes]:

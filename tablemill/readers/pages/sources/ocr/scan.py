@@ -51,7 +51,7 @@ class Scan:
         self.boxes = frame.to_points(np.array([line.box for line in self._lines]).reshape(-1, 4))
         self._words = [unread_words(line, letter) for line, letter in zip(self._lines, cycle(UNREAD))]
         self._measures = list(map(measure, self._lines, self._words))
-        self._treatment = COARSE if _is_coarse(self._lines) else SHARP
+        self._treatments = COARSE if _is_coarse(self._lines) else SHARP
         self._states = np.full(len(self._lines), _UNREAD)
         self.read(np.array([line.mask.shape[1] < SHORT_LINE * EM for line in self._lines], bool))
 
@@ -62,9 +62,9 @@ class Scan:
         for index in new:
             line, words = self._lines[index], self._words[index]
             if wanted[index] == _READ:
-                words = read_words(line, self._treatment)
+                words = read_words(line, self._treatments)
             else:
-                words = read_opening(line, self._treatment, words)
+                words = read_opening(line, self._treatments, words)
             self._words[index] = words
             self._states[index] = _OPENED if words and words[-1].text[0] in UNREAD else _READ
             self._measures[index] = measure(line, words)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from tablemill.readers.pages.page import Flags, Floats, Indexes, Pixels
 from tablemill.readers.pages.sources.ocr.characters import (
+    FRINGE,
     Character,
     Treatment,
     is_cjk,
@@ -26,7 +28,7 @@ UNREAD = "".join(
 )
 
 # In ems.
-CAPITAL, LINE_INK = 0.71, 0.9  # heights
+LINE_INK = 0.9  # its height
 LETTER_WIDTH = 0.47
 SPACE = 0.24  # the least gap in the ink that is taken for a space in unread text
 SURE_SPACE = 0.55  # and anywhere, even among figures
@@ -42,7 +44,6 @@ GAPS_TO_JUDGE_BY = 4
 SPACE_SEEN = 0.5  # the recogniser's belief
 ONE_CHARACTER = 0.8  # of a line's height
 BAR = 0.2  # of its height: a 1 so narrow may be l or I
-SIDE_PADDING = 2  # pixels
 
 _RAISABLE = frozenset("0123456789abcdefgh,†‡⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # the recogniser mixes in full-width forms
@@ -71,16 +72,16 @@ def unread_words(line: Line, letter: str) -> list[Word]:
     ]
 
 
-def read_opening(line: Line, treatment: Treatment, unread: list[Word]) -> list[Word]:
+def read_opening(line: Line, treatments: Sequence[Treatment], unread: list[Word]) -> list[Word]:
     """The line's first few words, and the rest still unread."""
     count = 1 + sum(word.right < OPENING * EM for word in unread)
     if count >= len(unread):
-        return read_words(line, treatment)
+        return read_words(line, treatments)
     end = int(unread[count - 1].right + unread[count].left) // 2
-    return read_words(line, treatment._replace(stretches=treatment.stretches[:1]), end) + unread[count:]
+    return read_words(line, treatments[:1], end) + unread[count:]
 
 
-def read_words(line: Line, treatment: Treatment, end: int | None = None) -> list[Word]:
+def read_words(line: Line, treatments: Sequence[Treatment], end: int | None = None) -> list[Word]:
     mask = line.mask[:, :end]
     starts, ends = _runs(mask)
     width, em = ends[-1] - starts[0], max(line.height / 0.85, 0.8 * EM)
@@ -88,17 +89,14 @@ def read_words(line: Line, treatment: Treatment, end: int | None = None) -> list
         return [Word("-" if width < HYPHEN_WIDTH * EM else "–", starts[0], ends[-1])]
     tall = np.logical_or.reduceat(mask, starts, axis=1).sum(axis=0) > line.height / 3
     widths = _mark_widths(starts[tall] / line.height, ends[tall] / line.height)
-    found = read_characters(
-        _framed(line.pixels()[:, :end], line.margin, treatment.padding), treatment, widths
-    )
-    characters = [each._replace(place=each.place - SIDE_PADDING) for each in found]
+    characters = read_characters(_with_fringe(line)[:, :end], treatments, widths)
     text = "".join(each.text for each in characters)
     if _DECIMAL.fullmatch(text):
         printed = [each for each in characters if each.text != " "]
         return _with_raised_end(printed, starts[0], ends[-1], mask, em)
     leader = _SHORT_LEADER.search(text) if text.endswith(".") else None
     words = _words(
-        characters[: leader.start()] if leader else characters, mask, em, treatment.stretches[0] < 1
+        characters[: leader.start()] if leader else characters, mask, em, treatments[0].stretch < 1
     )
     if [word.text for word in words] == ["1"] and width < BAR * line.height:
         return [words[0]._replace(sure=False)]
@@ -120,10 +118,9 @@ def without_stray_script(words: list[Word]) -> list[Word]:
     return [mended(word) if count else word for word, count in zip(words, counts, strict=True)]
 
 
-def _framed(pixels: Pixels, margin: int, padding: int) -> Pixels:
-    wanted = max(round(CAPITAL * EM) - len(pixels) + 2 * margin, 0) // 2 + padding
-    cut, added = max(margin - wanted, 0), max(wanted - margin, 0)
-    return np.pad(pixels[cut : len(pixels) - cut], [(added,) * 2, (SIDE_PADDING,) * 2], constant_values=255)
+def _with_fringe(line: Line) -> Pixels:
+    pixels = np.pad(line.pixels(), [(FRINGE, FRINGE), (0, 0)], constant_values=255)
+    return pixels[line.margin : len(pixels) - line.margin]
 
 
 def _runs(mask: Flags) -> tuple[Indexes, Indexes]:
