@@ -12,13 +12,14 @@ from tablemill.labels.index import Names
 from tablemill.labels.label import Label
 from tablemill.labels.scorer import Entry, shipped_scorer, weigh
 from tablemill.labels.similarity import ALIAS
+from tablemill.values.total_words import says_total
 
 MOST_TABLES_WEIGHED = 60
 ROUNDS = 2  # the second knows more spellings of each name; further ones let names drift
-LEAST_LOG_ODDS = 0.75  # a person joins two names more easily than they spot a wrong spelling in one
+LEAST_LOG_ODDS = 0.4  # a person joins two names more easily than they spot a wrong spelling in one
 # Two labels that are common, yet never in one table, are likely to be one. This is the gain in log-odds for
 # each table that chance alone would have given both, and the most in all.
-GAIN_OF_A_MISSED_MEETING, MOST_GAIN = 1.0, 2.0
+GAIN_OF_A_MISSED_MEETING, MOST_GAIN = 1.5, 3.0
 _VALUE_TYPES = {"decimal": "number", "date": "date", "text": "text"}
 
 Link = tuple[float, int, int]  # its strength, and the numbers of two groups
@@ -77,7 +78,7 @@ def _single_groups(tally: Tally, most: int) -> list[Group]:
 def _telling_layouts(tally: Tally) -> list[list[Seen]]:
     """The commonest of those that show a label that no commoner one does."""
     shown: set[int] = set()
-    chosen = []
+    chosen: list[list[Seen]] = []
     for layout, _ in tally.layouts.most_common():
         if len(chosen) < MOST_TABLES_WEIGHED and not shown.issuperset(layout):
             shown.update(layout)
@@ -123,16 +124,14 @@ def _links_by_meaning(
         labels = [seen for seen in layout if id(seen) in number_of]
         own = [number_of[id(seen)] for seen in labels]
         entries = [
-            Entry(seen.text, (seen.parent,), seen.holds if axis == "column" else "values", None)
+            Entry(seen.text, (seen.parent,), seen.holds if axis == "column" else _row_holds(seen), None)
             for seen in labels
         ]
         for entry, name, cues in weigh(entries, [None] * len(own), names, [barred[n] for n in own]):
             # Figures may be whole in one table and not in the next, but dates are dates in all.
             holds = entries[entry].holds
-            is_alike = ("date" in groups[name].holds) == (holds == "date") and names.labels[name].suits(
-                holds
-            ) >= 0
-            if axis == "row" or is_alike:
+            dates_agree = ("date" in groups[name].holds) == (holds == "date")
+            if axis == "row" or (dates_agree and names.labels[name].suits(holds) >= 0):
                 pairs.append((min(own[entry], name), max(own[entry], name)))
                 features.append(cues)
     odds = defaultdict(list)
@@ -140,11 +139,14 @@ def _links_by_meaning(
         odds[pair].append(log_odds)
     for (one, other), found in odds.items():
         missed = groups[one].layouts.bit_count() * groups[other].layouts.bit_count() / count
-        strength = (max(found) + sum(found) / len(found)) / 2 + min(
-            GAIN_OF_A_MISSED_MEETING * missed, MOST_GAIN
-        )
+        gain = min(GAIN_OF_A_MISSED_MEETING * missed, MOST_GAIN)
+        strength = (max(found) + sum(found) / len(found)) / 2 + gain
         if strength >= LEAST_LOG_ODDS:
             yield strength, one, other
+
+
+def _row_holds(seen: Seen) -> str:
+    return "total" if says_total(seen.text) else "values"
 
 
 def _joined(groups: list[Group], links: Iterable[Link], once: bool) -> list[Group]:

@@ -14,7 +14,7 @@ from tablemill.core.table import Cell, LabelPath, Paths, Role, Table
 from tablemill.labels.label import PATH_SIGN
 from tablemill.labels.wording import spelling_key
 
-FORMAT_VERSION = 2  # which added corrections; an example with none is written as version 1
+FORMAT_VERSION = 2  # which added places and corrections; an example with none is written as version 1
 LOCATORS = ("source_index", "sheet", "page")
 
 
@@ -163,7 +163,7 @@ def _names(paths: Paths) -> dict[str, str]:
 
 
 def marks_to_json(tables: list[MarkedTable]) -> str:
-    version = FORMAT_VERSION if any(table.corrections for table in tables) else 1
+    version = FORMAT_VERSION if any(table.place or table.corrections for table in tables) else 1
     stored = {"version": version, "tables": list(map(_stored, tables))}
     return json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
 

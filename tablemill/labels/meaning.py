@@ -39,7 +39,6 @@ class Cues(NamedTuple):
     variant_subject_covered: float
     first_word_covered: float
     swaps_a_peer: float
-    has_an_opposite: float
     section_has_an_opposite: float
     swaps_a_word: float
     adds_a_conjunct: float  # "Rent and rates" is more than "Rent"
@@ -52,6 +51,11 @@ class Cues(NamedTuple):
     variant_terms: float
     variants: float
     nearest_other_name: float  # a name much like its fellows is one of a list, as countries are
+    is_about_another_thing: float
+    swaps_one_word: float
+    subjects_agree: float
+    section_subject_agrees: float
+    either_subject_agrees: float
 
 
 class _Variant(NamedTuple):
@@ -139,9 +143,10 @@ class Meanings:
             tries[variant.name] += 1
             if variant.name in found or tries[variant.name] > VARIANTS_TRIED:
                 continue
-            if not rules.rule_out(self._names[variant.name], variant.phrase, variant.parent):
+            name = self._names[variant.name]
+            if not rules.rule_out(name, variant.phrase, variant.parent):
                 details = self._details(text, section, number, likenesses, placed)
-                found[variant.name] = Cues(*table[number].tolist(), *details)
+                found[variant.name] = Cues(*table[number].tolist(), *details, *rules.signs(name))
         return list(found.items())
 
     def _details(
@@ -174,7 +179,6 @@ class Meanings:
                 share * SAME < SYNONYM and not unsaid.isdisjoint(self._vocabulary.likeness(stem).peers)
                 for stem, share in covered.items()
             ),
-            name.has_an_opposite_in(label),
             name.has_an_opposite_in(section),
             min(max(added.values()), 1 - placed[variant.places].min() / SAME),
             max((1 - covered[stem] for stem in label.conjuncts), default=0),

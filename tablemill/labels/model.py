@@ -10,11 +10,11 @@ from typing import Any
 from tablemill.core.errors import TablemillError
 from tablemill.core.layouts import Template
 from tablemill.labels.index import Index
-from tablemill.labels.label import Label
+from tablemill.labels.label import PATH_SIGN, Label
 from tablemill.labels.outlines import Outline
 
 FORMAT = "tablemill label model"
-FORMAT_VERSION = 2  # which added layouts; a model with none is written as version 1
+FORMAT_VERSION = 2  # which added paths, outlines and layouts; a model with none is written as version 1
 # In log-odds. A user's labels were written for these very tables, so they outweigh most cues.
 DEFAULT_WEIGHT = 8.0
 
@@ -54,7 +54,8 @@ class LabelModel:
 
     def to_json(self) -> str:
         """One label a line, so that it is easy to search, correct and compare."""
-        version = FORMAT_VERSION if self.layouts else 1
+        has_paths = any(PATH_SIGN in text for label in self.labels for text in label.variants)
+        version = FORMAT_VERSION if has_paths or self.outlines or self.layouts else 1
         about = json.dumps({"format": FORMAT, "version": version, "weight": self.weight})
         outlines = f', "outlines": {_lines(self.outlines)}' if self.outlines else ""
         layouts = f', "layouts": {_lines(self.layouts)}' if self.layouts else ""

@@ -17,6 +17,7 @@ FULL_WEIGHT = 12  # of one of a label's first words; what comes later, or in bra
 LEADING_WORDS = 5
 MOST_TERMS = 24
 
+_YEAR = re.compile(r"(?:19|20)\d\d(?: (?:19|20)?\d\d)?")
 _CLAUSES = re.compile(r"([()\[\]]|[,;:](?!\d)|\s-|-\s|[–—>])")
 _COUNT_OF = re.compile(r"\b(?:number|no\.?) of (?=\w)", re.I)  # says no more than the figures do
 _LEAVES_OUT = re.compile(r"(?<=\w) (?:less|net of)\b|^\s+(?:less|net of)\b", re.I)
@@ -28,9 +29,8 @@ _TRAILS_A_SUBJECT = re.compile(
     r"\w+ed|\w{4,}ly|paid|made|sold|held|cast|name|description|text|title|content|gbp|usd|eur"
 )
 # What stands on either side of these cannot change places: debt to equity, staff per student.
-_RELATES = re.compile(
-    r"([^\W\d]+)(?:[- ](to|per|over|versus|vs)[-. ]+|(/| / |:)|[- ](?=\w+ ratio))([^\W\d]+)"
-)
+_LINKS = r"to|per|over|versus|vs|divided by|relative to|as (?:an? )?\S+ of"
+_RELATES = re.compile(rf"([^\W\d]+)(?:[- ]({_LINKS})[-. ]+|(/| / |:)|[- ](?=\w+ ratio))([^\W\d]+)")
 
 
 class Term(NamedTuple):
@@ -144,18 +144,20 @@ def inverted(one: Phrase, other: Phrase) -> bool:
         return True  # "Tax income" and "Income tax"
     for first, second in ((one, other), (other, one)):
         for before, link, after in first.relations:
-            if not {before, after} <= set(second.stems) or after in look_up(before).opposites:
+            is_either = link == "/" and after in look_up(before).opposites and "ratio" not in first.stems
+            if is_either or not {before, after} <= set(second.stems):
                 continue
             is_kept = any(last == after for _, _, last in second.relations)
-            is_moved_whole = link == "per" and not second.relations and second.stems[0] == after
+            is_moved_whole = link in ("per", "to") and not second.relations and second.stems[0] == after
             if second.stems.index(after) < second.stems.index(before) and not (is_kept or is_moved_whole):
                 return True
     return False
 
 
 def figures_differ(one: Phrase, other: Phrase) -> bool:
-    """Figures among the first words say which year or band it is. Later ones belong to a remark."""
+    """Figures among the first words, or a lone year, say which year or band it is. Others are a remark."""
     if one.leading_figures or other.leading_figures:
         return one.figures != other.figures
     is_short = min(len(one.terms), len(other.terms)) <= LEADING_WORDS
-    return is_short and bool(one.figures and other.figures) and one.figures != other.figures
+    are_years = all(_YEAR.fullmatch(" ".join(held.figures)) for held in (one, other))
+    return (is_short or are_years) and bool(one.figures and other.figures) and one.figures != other.figures

@@ -1,4 +1,4 @@
-"""The rules that overrule the scorer: labels that may be near in meaning, and are never the same."""
+"""Labels that may be near in meaning, and are never the same; and lesser signs of that, for the scorer."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tablemill.labels.label import Label
+from tablemill.labels.label import Label, split_path
 from tablemill.labels.lexicon import RELATED, SAME, SYNONYM, Vocabulary, look_up
 from tablemill.labels.phrases import FULL_WEIGHT, Phrase, figures_differ, inverted, opposed, phrase
 from tablemill.values.total_words import says_total
@@ -15,6 +15,9 @@ MOST_TERMS_OF_A_COMPOUND = 3  # in a longer label, the other words say more than
 SHARE_OF_A_PARENT = 0.5  # of a path variant's parent, that a label or its own parent must say
 # A word before one of these says what it is of, and does not pick out a kind of it.
 _MEASURES = frozenset(("amount", "value", "number", "date"))
+# After a word, these make it a column about that thing, and no longer the thing.
+_CLASSIFIERS = frozenset(("type", "category", "class", "kind", "group", "status", "code"))
+FEWEST_TERMS_OF_A_FRAME = 3  # where all the words but one are the same, that one is what tells them apart
 
 
 class Name:
@@ -26,11 +29,14 @@ class Name:
         self.terms = {(term.stem, term.is_negated) for held in self.phrases for term in held.terms}
         self.stems = {stem for stem, _ in self.terms}
         self.subjects = {held.subject for held in self.phrases}
+        paths = map(split_path, label.spellings)
+        self.parent_subjects = {phrase(path[-2]).subject for path in paths if len(path) > 1}
+        self.conjuncts = set.intersection(*(set(held.conjuncts) for held in self.given))
         self.main_stems = {t.stem for held in self.phrases for t in held.terms if t.weight > FULL_WEIGHT / 3}
         self.main_stems.update(*(held.qualifiers for held in self.phrases))
         counts = Counter(term._replace(weight=0) for held in self.given for term in held.terms)
         self.usual = {term: share for term, n in counts.items() if (share := n / len(self.given)) >= 0.5}
-        self.constant = {term.stem for term, share in self.usual.items() if share == 1}
+        self.constant = [term for term, share in self.usual.items() if share == 1]
         self.qualifiers = frozenset.intersection(*(held.qualifiers for held in self.given))
         self.share_of_totals = sum(map(says_total, label.last_labels)) / len(self.phrases)
 
@@ -71,13 +77,25 @@ class Rules:
             or any(self._likeness(stem, name.main_stems) < SYNONYM for stem in label.qualifiers)
             or any(self._said(stem) < SYNONYM for stem in name.qualifiers)
             or sum(map(self._said, parent)) < SHARE_OF_A_PARENT * SAME * len(parent)
-            or self._is_about_another_thing(name)
+            or (label.stems[-1] in _CLASSIFIERS and self._is_about_another_thing(name))
             or self._is_a_kind_of(name, variant)
-            or self._swaps_a_constant(name)
+            or self._is_a_part_of(name)
+            or self._swaps_for_a_peer(name)
+            or (len(label.terms) >= FEWEST_TERMS_OF_A_FRAME and self._swaps_one_word(name))
+            or name.has_an_opposite_in(label)
             or name.contradicts(label)
             or any(opposed(label, term, variant.stems) for term in variant.terms)
-            or any(term.stem not in label.stems and opposed(section, term, name.stems) for term in name.usual)
+            or any(
+                opposed(section, term, name.stems) for term in name.constant if term.stem not in label.stems
+            )
         )
+
+    def signs(self, name: Name) -> list[float]:
+        """The last of the Cues."""
+        own = self._likeness(self.label.subject, name.subjects) / SAME
+        subjects = name.subjects | name.parent_subjects
+        above = self._likeness(self.section.subject, subjects) / SAME if self.section.terms else 0
+        return [self._is_about_another_thing(name), self._swaps_one_word(name), own, above, max(own, above)]
 
     def _is_about_another_thing(self, name: Name) -> bool:
         """As "Passenger revenue" and "Cost of passengers" are. "Value of exports" is not."""
@@ -102,16 +120,29 @@ class Rules:
             )
         )
 
-    def _swaps_a_constant(self, name: Name) -> bool:
-        """As "Rice production" does for "Wheat production": a word that every variant has, for no synonym."""
-        added = [term for term in self.label.terms if self._likeness(term.stem, name.stems) < RELATED]
-        missing = {stem for stem in name.constant if self._said(stem) < RELATED}
-        if not added or not missing:
-            return False
+    def _is_a_part_of(self, name: Name) -> bool:
+        """As "Rates" is of "Rent and rates", whatever its section says."""
+        stems = self.label.stems
+        return not self.label.conjuncts and any(
+            all(self._likeness(own, [stem]) < RELATED for own in stems) for stem in name.conjuncts
+        )
+
+    def _swapped(self, name: Name) -> tuple[list[str], set[str]]:
+        """The words that no variant has, and those of every variant that are not said."""
+        added = [stem for stem in self.label.stems if self._likeness(stem, name.stems) < RELATED]
+        return added, {term.stem for term in name.constant if added and self._said(term.stem) < RELATED}
+
+    def _swaps_for_a_peer(self, name: Name) -> bool:
+        """As "Rice production" does for "Wheat production"."""
+        added, missing = self._swapped(name)
         places = {self.vocabulary.places[stem] for stem in missing}
-        is_peer = any(places & self.vocabulary.likeness(term.stem).peers for term in added)
-        is_alike = any(len(held.terms) == len(self.label.terms) for held in name.given)
-        return is_peer or (is_alike and len(added) == len(missing) == 1)
+        return any(places & self.vocabulary.likeness(stem).peers for stem in added)
+
+    def _swaps_one_word(self, name: Name) -> bool:
+        added, missing = self._swapped(name)
+        return len(added) == len(missing) == 1 and any(
+            len(v.terms) == len(self.label.terms) for v in name.given
+        )
 
     def _likeness(self, stem: str, others: Iterable[str]) -> float:
         scores, places = self.vocabulary.likeness(stem).scores, self.vocabulary.places

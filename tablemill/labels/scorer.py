@@ -18,7 +18,7 @@ from tablemill.labels.label import LONGEST_LABEL
 from tablemill.labels.meaning import Cues
 
 SCORER_PATH = Path(__file__).with_name("scorer.json")
-LEAST_CHANCE = 0.55
+LEAST_CHANCE = 0.6
 MOST_OPEN_LABELS = 400  # of one table; a longer list holds records, and only spelling names the rest
 SAME_TEXT_MARGIN = 0.1  # the same words elsewhere share a name if they are nearly as likely to mean it
 

@@ -25,11 +25,12 @@ WEIGHTS = {"invented": 0.5, "peers": 0.4}  # each invented pair is drawn many ti
 # The way in which a feature may move the score, which keeps the trees sensible in unfamiliar fields.
 RAISING = """nearness cosine cosine_in_section label_covered variant_covered variant_covered_in_section
     label_covered_by_name subject_covered variant_subject_covered first_word_covered lead_over_names
-    lead_in_section section_covered_by_name lead_over_labels values_agree total_agrees in_order is_only_gap"""
-LOWERING = """worst_added added_of_another_name added_negation worst_missing swaps_a_peer has_an_opposite
+    lead_in_section section_covered_by_name lead_over_labels values_agree total_agrees in_order is_only_gap
+    subjects_agree section_subject_agrees either_subject_agrees"""
+LOWERING = """worst_added added_of_another_name added_negation worst_missing swaps_a_peer
     section_has_an_opposite swaps_a_word adds_a_conjunct drops_a_conjunct adds_other adds_total
     lacks_total nearest_other_name nearest_taken_name is_section
-    holds_figures"""
+    holds_figures is_about_another_thing swaps_one_word"""
 
 Example = tuple[Task, list[float], bool]
 
@@ -58,11 +59,13 @@ def fit(examples: list[Example]) -> trees.Json:
     weights = [WEIGHTS.get(task.source, 1.0) for task in tasks]
     settings = {
         "monotone_constraints": signs,
-        "learning_rate": 0.08,
+        "learning_rate": 0.04,
         "lambda_l2": 10,
-        "feature_fraction": 0.5,
+        "feature_fraction": 0.3,
+        "bagging_fraction": 0.7,
+        "bagging_freq": 1,
     }
-    return trees.fit(FEATURES, features, truth, weights, trees=160, depth=4, **settings)
+    return trees.fit(FEATURES, features, truth, weights, trees=400, depth=4, **settings)
 
 
 def tally(tasks: Iterable[Task], scorer: Trees | None = None) -> Counter[str]:
