@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ Floats = NDArray[np.floating]
 Indexes = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]  # rows of grey levels
+Boxes = TypeVar("Boxes", bound=np.ndarray)  # in points, or in pixels
 Rect = tuple[float, float, float, float]
 
 # Bits of a glyph's look, beside the grid's BOLD and ITALIC.
@@ -138,7 +139,7 @@ class Drawable(Protocol):
         """This part of a page, with `scale` pixels to a point."""
 
 
-def turned(boxes: Floats, turns: int) -> Floats:
+def turned(boxes: Boxes, turns: int) -> Boxes:
     """Boxes after the page is turned anticlockwise about the origin, which sets such text upright."""
     turns %= 4
     if not turns:
@@ -183,7 +184,7 @@ def moved_bounds(boxes: Sequence[Sequence[float] | None], move: Callable[[Floats
     return list(map(tuple, np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1).tolist()))
 
 
-def centres(boxes: Floats) -> Floats:
+def centres(boxes: Floats | Indexes) -> Floats:
     return (boxes[:, :2] + boxes[:, 2:4]) / 2
 
 

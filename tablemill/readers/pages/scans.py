@@ -105,7 +105,7 @@ def _with(page: Page, scans: list[Scan], texts: list[Text]) -> Page:
     glyphs = page.glyphs
     for text in texts:
         added = text.glyphs._replace(runs=text.glyphs.runs + len(glyphs.sizes))
-        glyphs = Glyphs(*map(np.concatenate, zip(glyphs, added, strict=True)))
+        glyphs = Glyphs._make(map(np.concatenate, zip(glyphs, added, strict=True)))
     return replace(
         page, glyphs=glyphs, shapes=np.concatenate([page.shapes, *(scan.shapes for scan in scans)])
     )

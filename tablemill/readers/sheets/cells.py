@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,8 @@ class SheetCells:
             min(rows.min(), columns.min()) >= 0 and max(rows.max(), columns.max()) < SHEET_EDGE
         ):
             raise DocumentError("corrupt", "a cell lies outside the sheet")
-        fields, count = list(chain.from_iterable(self.contents)), len(Content._fields)
+        fields: list[Any] = list(chain.from_iterable(self.contents))
+        count = len(Content._fields)
         texts, styles, indents, marks, stored = (fields[first::count] for first in range(count))
         del fields
         grid = Grid.from_columns(

@@ -38,7 +38,7 @@ def measure(line: Line, words: list[Word]) -> Measures:
     if not _DESCENDING.isdisjoint(text):  # the baseline is where most stems end, in the line's lower half
         drops = profile - np.append(profile, [0, 0, 0])[3:]
         bottom = min(bottom // 2 + int(drops[bottom // 2 :].argmax()) + 2, bottom)
-    height = X_HEIGHT if _SHORT.issuperset(filter(str.isalnum, text)) else CAPITAL
+    height = X_HEIGHT if all(each in _SHORT for each in text if each.isalnum()) else CAPITAL
     edges = np.abs(np.diff(line.strength.astype(np.int16), axis=1)).sum()
     stroke = 2 * float(line.strength.sum()) / max(float(edges), 1)
     return Measures(line.margin + bottom, (bottom - int(np.argmax(profile > 0))) / height, stroke)

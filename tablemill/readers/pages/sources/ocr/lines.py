@@ -87,7 +87,7 @@ def find_lines(ink: Ink, text_boxes: Indexes) -> tuple[list[Line], Floats]:
     dotted = _rows_of_dots(turned(marks, main))
     owners[np.concatenate([np.flatnonzero(areas < SPECK), *dotted])] = _NOT_TEXT
     cutter = _Cutter(ink, labels, marks, np.append(False, areas >= SPECK))
-    lines = []
+    lines: list[Line] = []
     for index, (box, turn) in enumerate(zip(text_boxes, turns.tolist(), strict=True)):
         own = np.flatnonzero(owners == index)
         if len(_stacked(turned(marks[own], turn))) > 1:  # the detector ran close lines together
