@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tablemill.labels.english import FILLERS, NEGATIONS, QUALIFIERS
 from tablemill.labels.lexicon import is_known, look_up
-from tablemill.labels.similarity import without_item_number
+from tablemill.labels.similarity import trimmed
 from tablemill.labels.wording import words_of
 
 FULL_WEIGHT = 12  # of one of a label's first words; what comes later, or in brackets, mostly explains them
@@ -105,7 +105,7 @@ def _stem(word: str) -> str:
 def _words(label: str) -> Iterator[_Word]:
     """All but the fillers and negations."""
     is_aside, is_in_subject, has_begun, clause = False, True, False, 0
-    for part in _CLAUSES.split(_COUNT_OF.sub("", without_item_number(label))):
+    for part in _CLAUSES.split(_COUNT_OF.sub("", trimmed(label))):
         if _CLAUSES.fullmatch(part):
             is_aside = part in "([" or (is_aside and part not in ")]")
             clause += has_begun and part not in "()[]"

@@ -18,6 +18,8 @@ ALIAS = 0.75  # the label gives the variant in brackets, or adds "name" to it
 _NARROWING = QUALIFIERS | NEGATIONS | frozenset("total subtotal other average mean change net gross".split())
 _NARROWING -= {"000", "thousand", "million", "billion"}  # a cell's `value` has its scale applied
 _ASIDE = re.compile(r"(?<=.)\s?[(\[]([^()\[\]]*)[)\]]?")
+# A currency with its scale is an aside even without brackets.
+_LAST_SCALE = re.compile(r"(?<=\w),? ((?:[£$€] ?|[A-Z]{3} )(?:'?000s?|(?:thousand|[mb]illion)s?|[km]|bn))$")
 _ITEM_NUMBER = re.compile(r"(?:[A-Z]\d{1,2}[a-z]?[.)]?|\(?\w{1,2}[.)]|\d{1,2}(?= [A-Z])) +")
 _TURNING_POINT = re.compile(r" (?:of|for|on|in|[-–—]) |, |[–—]", re.I)
 
@@ -41,16 +43,18 @@ class Wording(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def wording(label: str) -> Wording:
-    return Wording(_form(label), _form(core_of(label)), _form(" ".join(_ASIDE.findall(label))))
+    asides = _ASIDE.findall(label) + _LAST_SCALE.findall(label)
+    return Wording(_form(label), _form(core_of(label)), _form(" ".join(asides)))
 
 
 def core_of(label: str) -> str:
-    return without_item_number(_ASIDE.sub("", label) if "(" in label or "[" in label else label)
+    return trimmed(_ASIDE.sub("", label) if "(" in label or "[" in label else label)
 
 
-def without_item_number(label: str) -> str:
+def trimmed(label: str) -> str:
+    """Without an item number before it, or a scale after it."""
     numbered = _ITEM_NUMBER.match(label)
-    return label[numbered.end() :] if numbered else label
+    return _LAST_SCALE.sub("", label[numbered.end() :] if numbered else label)
 
 
 @lru_cache(maxsize=2**14)

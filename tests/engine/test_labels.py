@@ -53,6 +53,8 @@ def column_names(table):
         "DEPARTMENT  FAMILY,entity,Date:,Supplier,Amount",
         "Dept Family,Entuty,Date,Supplier,Amount (£)",
         "Department Family,Entity,Date,Supplier,Amount (£000)",
+        "Department Family,Entity,Date,Supplier,Amount £'000",
+        'Department Family,Entity,Date,Supplier,"Amount, USD million"',
         "Departmental Family,Entity,Payment Date,Supplier Name,Amount in sterling",
         "1 Department Family,2 Entity,Date of payment,Vendor,Ammount",
     ],
