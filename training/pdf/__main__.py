@@ -19,8 +19,8 @@ from training.pdf.examples import Example, Examples, generated
 PDF_SETS = ("pdf-icdar", "pdf-journals", "pdf-latex", "pdf-office")
 OUTPUTS = {"regions": regions.OUTPUTS, "cells": cuts.OUTPUTS}
 
-PAGES = 22_000
-STEPS, RATE = {"regions": 9_000, "cells": 10_000}, 5e-3
+PAGES = 48_000
+STEPS, RATE = {"regions": 24_000, "cells": 26_000}, 4e-3
 TUNING_STEPS, TUNING_RATE = 1000, 8e-4
 SHARES = 0.72, 0.2, 0.08  # in tuning: of generated pages, real ones, and real ones degraded
 

@@ -34,7 +34,7 @@ def prose(rng: Random, most_columns: int, most_rows: int) -> Content:
         rows.append(_row(len(rows), [wording.label(rng, case, longest) for _ in makers]))
     head, stub_look = len(rows), rng.choice((0, 0, BOLD))
     holes = [rng.choice((0, 0, 0, 0.1, 0.6)) * (column > 0 and count > 2) for column in range(count)]
-    sections, grouped = rng.choice((0, 0, 0, 0, 0.2)), rng.choice((0, 0, 0, 0, 0.5))
+    sections, grouped = rng.choice((0, 0, 0, 0, 0.2)), rng.choice((0,) * 9 + (0.5, 0.5, 1))
     tall = rng.choice(([0], [0], [0, 1], [count - 1]))[: count - 1]
     above: list[Entry] = []
     for top in range(head, head + min(most_rows, rng.choice((1, 2, 3, 4, 6, 9, 14, 20)))):

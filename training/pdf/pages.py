@@ -15,7 +15,7 @@ KINDS = {
     "article": 25,
     "report": 10,
     "form": 9,
-    "slip": 4,
+    "slip": 6,
     "office": 21,
     "letter": 13,
     "filing": 13,

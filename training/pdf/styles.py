@@ -108,7 +108,7 @@ def a_style(rng: Random, content: Content, ruling: str) -> Style:
         low_spans=rng.random() < (0.7 if content.kind == "accounts" else 0.2),
         sign="%" * (content.kind == "accounts" and rng.random() < 0.2),
         sign_gap=rng.uniform(0, 0.9),
-        totals_gap=rng.choice((0, 0, 1, 3, 7)) * (content.kind == "invoice"),
+        totals_gap=rng.choice((0, 0, 1, 3, 5, 8)) * (content.kind == "invoice"),
     )
     _suit(rng, style, content)
     return style
