@@ -110,7 +110,9 @@ def _advice(extraction: Extraction) -> str:
         return ""
     if reading.rejected_count and not options.keep_rejected:
         return f"--keep-rejected shows {counted(reading.rejected_count, 'rejected candidate')}"
-    if reading.format == "pdf" and all(reason.cause == "no_tables" for reason in reading.remarks + reading.losses):
+    if reading.format == "pdf" and all(
+        reason.cause == "no_tables" for reason in reading.remarks + reading.losses
+    ):
         return "point one out with --area, or with --first-row and --last-row"
     return ""
 

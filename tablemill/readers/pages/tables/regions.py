@@ -25,6 +25,8 @@ MARKER_WIDTH = 1.8  # of a list's bullet or number
 FARTHEST_ROW = 4.0  # from the one before, where no link joins them
 
 LINE_VOTES = 1.0  # the weight, in links, of the votes on whether the line under a gap opens a table
+SURELY_IN_TABLE = 0.9
+ALONGSIDE = 0.8  # of a line's length, for it to lie over or under a table
 MARGIN = 0.1  # of the page at each edge, where running heads and page numbers stand
 
 
@@ -49,18 +51,36 @@ def may_hold_table(phrases: Phrases, drawing: Drawing) -> bool:
 def find_regions(phrases: Phrases, graph: Graph, votes: Floats) -> list[Indexes]:
     """The phrases of each candidate table."""
     waiting, middles = [(votes[IN_TABLE] > 0.5).nonzero()[0]], centres(phrases.boxes)
-    regions: list[Indexes] = []
+    boxes: list[Floats] = []
+    lines: list[Floats] = []
     while waiting:
         members = waiting.pop()
         if len(members) < 2:
             continue
-        valleys = (_weakest_valley(phrases, graph, votes, members, axis) for axis in (0, 1))
-        strength, before = min(valleys, key=lambda valley: valley.strength)
+        upright, level = (_weakest_valley(phrases, graph, votes, members, axis) for axis in (0, 1))
+        strength, before = min(upright, level, key=lambda valley: valley.strength)
         if strength < 0.5:
             waiting += [members[~before], members[before]]
         else:
-            regions.append(inside(middles, bounds(phrases.boxes_of(members))).nonzero()[0])
-    return regions
+            is_line = level.strength == _NO_GAP != upright.strength
+            is_sure = is_line and votes[IN_TABLE][members].mean() > SURELY_IN_TABLE
+            (lines if is_sure else boxes).append(bounds(phrases.boxes_of(members)))
+    alone = [line for line in lines if not _join_line(line, boxes, graph.em)]
+    return [inside(middles, box).nonzero()[0] for box in boxes + alone]
+
+
+def _join_line(line: Floats, boxes: list[Floats], em: float) -> bool:
+    """One line is no table, so one that is surely in a table is the head or the totals of the nearest."""
+    gaps = {
+        place: max(box[1] - line[3], line[1] - box[3])
+        for place, box in enumerate(boxes)
+        if min(box[2], line[2]) - max(box[0], line[0]) > ALONGSIDE * (line[2] - line[0])
+    }
+    if min(gaps.values(), default=np.inf) > FARTHEST_ROW * em:
+        return False
+    nearest = min(gaps, key=gaps.__getitem__)
+    boxes[nearest] = bounds(np.array([boxes[nearest], line]))
+    return True
 
 
 class _Valley(NamedTuple):
@@ -68,6 +88,9 @@ class _Valley(NamedTuple):
 
     strength: float  # the mean vote of the links that cross it
     before: Flags  # for each member
+
+
+_NO_GAP = np.inf
 
 
 def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Indexes, axis: int) -> _Valley:
@@ -81,7 +104,7 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
     is_gap = following[1:] > reach[:-1]
     gap_ends = following[1:][is_gap]
     if not len(gap_ends):
-        return _Valley(1.0, starts > 0)
+        return _Valley(_NO_GAP, starts > 0)
     sides = slice(0, LEFT) if axis else slice(LEFT, 4)
     middles = (phrases.boxes[:, axis] + phrases.boxes[:, axis + 2]) / 2
     targets = graph.neighbours[sides].take(members, axis=1)
