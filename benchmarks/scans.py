@@ -33,7 +33,7 @@ MUTATIONS, PAGES = 2000, 200
 
 # It prints the CPU time of each file, Tesseract's included.
 PEER = """
-import os, sys
+import contextlib, os, sys
 from img2table.document import PDF, Image
 from img2table.ocr import TesseractOCR
 
@@ -41,7 +41,8 @@ ocr = TesseractOCR(n_threads=1)
 for name in sys.argv[1:]:
     started = sum(os.times()[:4])
     document = (PDF if name.endswith(".pdf") else Image)(name, detect_rotation=True)
-    document.extract_tables(ocr=ocr, borderless_tables=True)
+    with contextlib.suppress(TypeError):  # it fails on a few pages, after most of its work
+        document.extract_tables(ocr=ocr, borderless_tables=True)
     print(sum(os.times()[:4]) - started)
 """
 

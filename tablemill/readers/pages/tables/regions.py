@@ -23,10 +23,12 @@ SET_APART = 0.8  # wider than the spaces of justified text mostly are
 PROSE_WIDTH = 14
 MARKER_WIDTH = 1.8  # of a list's bullet or number
 FARTHEST_ROW = 4.0  # from the one before, where no link joins them
+TALLEST_HEAD, HEAD_GAP, NARROWEST_STUB = 6.0, 1.5, 4.0
 
 LINE_VOTES = 1.0  # the weight, in links, of the votes on whether the line under a gap opens a table
+PROSE_VOTES = 8.0  # and where text that is in no table stands in the gap
 SURELY_IN_TABLE = 0.9
-ALONGSIDE = 0.8  # of a line's length, for it to lie over or under a table
+ALONGSIDE = 0.8  # of a scrap's width, for it to lie over or under a table
 MARGIN = 0.1  # of the page at each edge, where running heads and page numbers stand
 
 
@@ -52,7 +54,7 @@ def find_regions(phrases: Phrases, graph: Graph, votes: Floats) -> list[Indexes]
     """The phrases of each candidate table."""
     waiting, middles = [(votes[IN_TABLE] > 0.5).nonzero()[0]], centres(phrases.boxes)
     boxes: list[Floats] = []
-    lines: list[Floats] = []
+    scraps: list[tuple[Floats, bool]] = []  # each with whether it is one line
     while waiting:
         members = waiting.pop()
         if len(members) < 2:
@@ -61,26 +63,32 @@ def find_regions(phrases: Phrases, graph: Graph, votes: Floats) -> list[Indexes]
         strength, before = min(upright, level, key=lambda valley: valley.strength)
         if strength < 0.5:
             waiting += [members[~before], members[before]]
+            continue
+        box = bounds(phrases.boxes_of(members))
+        is_low = box[3] - box[1] < TALLEST_HEAD * graph.em and upright.strength != _NO_GAP
+        if is_low and votes[IN_TABLE][members].mean() > SURELY_IN_TABLE:
+            scraps.append((box, level.strength == _NO_GAP))
         else:
-            is_line = level.strength == _NO_GAP != upright.strength
-            is_sure = is_line and votes[IN_TABLE][members].mean() > SURELY_IN_TABLE
-            (lines if is_sure else boxes).append(bounds(phrases.boxes_of(members)))
-    alone = [line for line in lines if not _join_line(line, boxes, graph.em)]
-    return [inside(middles, box).nonzero()[0] for box in boxes + alone]
+            boxes.append(box)
+    for scrap, is_line in sorted(scraps, key=lambda each: each[1]):
+        _add_scrap(scrap, is_line, boxes, graph.em)
+    return [inside(middles, box).nonzero()[0] for box in boxes]
 
 
-def _join_line(line: Floats, boxes: list[Floats], em: float) -> bool:
-    """One line is no table, so one that is surely in a table is the head or the totals of the nearest."""
-    gaps = {
-        place: max(box[1] - line[3], line[1] - box[3])
-        for place, box in enumerate(boxes)
-        if min(box[2], line[2]) - max(box[0], line[0]) > ALONGSIDE * (line[2] - line[0])
-    }
-    if min(gaps.values(), default=np.inf) > FARTHEST_ROW * em:
-        return False
-    nearest = min(gaps, key=gaps.__getitem__)
-    boxes[nearest] = bounds(np.array([boxes[nearest], line]))
-    return True
+def _add_scrap(scrap: Floats, is_line: bool, boxes: list[Floats], em: float) -> None:
+    """A lone line, or a head with no stub, is no table. If it is surely in one, that is the nearest."""
+    gaps = {}
+    for place, box in enumerate(boxes):
+        is_alongside = min(box[2], scrap[2]) - max(box[0], scrap[0]) > ALONGSIDE * (scrap[2] - scrap[0])
+        gap = max(box[1] - scrap[3], scrap[1] - box[3]) / em
+        is_head = scrap[1] < box[1] and gap < HEAD_GAP and scrap[0] - box[0] > NARROWEST_STUB * em
+        if is_alongside and (is_head or (is_line and gap < FARTHEST_ROW)):
+            gaps[place] = gap
+    if gaps:
+        nearest = min(gaps, key=gaps.__getitem__)
+        boxes[nearest] = bounds(np.array([boxes[nearest], scrap]))
+    else:
+        boxes.append(scrap)
 
 
 class _Valley(NamedTuple):
@@ -122,7 +130,17 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
             np.bincount(own, None, size), 1
         )
         weights = LINE_VOTES * ((gap_ends - reach[:-1][is_gap]) < FARTHEST_ROW * graph.em)
+        prose = gap_ends.searchsorted(_prose_among(phrases, votes, members))
+        weights = np.where(
+            (np.bincount(prose, None, size)[:-1] > 0) & (below[1:] < 0.5), PROSE_VOTES, weights
+        )
         sums, counts = sums + weights * below[1:], counts + weights
     strengths = sums / np.maximum(counts, 1e-6)
     weakest = strengths.argmin()
     return _Valley(float(strengths[weakest]), own <= weakest)
+
+
+def _prose_among(phrases: Phrases, votes: Floats, members: Indexes) -> Floats:
+    """How far down each phrase stands that is within the members' bounds, and surely in no table."""
+    points = centres(phrases.boxes_of((votes[IN_TABLE] < 1 - SURELY_IN_TABLE).nonzero()[0]))
+    return points[inside(points, bounds(phrases.boxes_of(members))), 1]
