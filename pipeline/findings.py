@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.parquet import open_part
+from pipeline.parquet import batches, open_part
 from tablemill.readers.html.prefilter import BUILT_BY_SCRIPT
 from transforms.folder import OutputFolder
 
@@ -59,7 +59,7 @@ class Findings:
         doubted = pa.array([row["doc_id"] for row in metrics["doubted_examples"]], pa.string())
         for unit in units[:UNITS_READ]:
             with open_part(folder, "documents", unit) as file:
-                for batch in file.iter_batches(columns=_COLUMNS, use_threads=False):
+                for batch in batches(file, _COLUMNS):
                     findings._add(batch)
                     here = batch["doc_id"].filter(pc.is_in(batch["doc_id"], doubted)).to_pylist()
                     findings.doubted_units |= dict.fromkeys(here, unit)

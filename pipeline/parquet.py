@@ -24,3 +24,9 @@ def open_part(folder: OutputFolder, table: str, unit: str) -> Iterator[parquet.P
             yield parquet.ParquetFile(file)
     except pa.ArrowInvalid as error:
         raise TablemillError(f"{uri} is not as the job wrote it: {error}") from error
+
+
+def batches(file: parquet.ParquetFile, columns: list[str], rows: int = 2**16) -> Iterator[pa.RecordBatch]:
+    """None crosses a row group. Those were bounded in bytes, and rows with long labels can be huge."""
+    for group in range(file.num_row_groups):
+        yield from file.iter_batches(rows, [group], columns, use_threads=False)

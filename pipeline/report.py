@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 from markupsafe import Markup
+from pyarrow.parquet import ParquetFile
 
 from pipeline.findings import Findings
-from pipeline.parquet import open_part
+from pipeline.parquet import batches, open_part
 from tablemill.core.table import Cell
 from tablemill.views.grid import HEAD_ROLES, Window, excerpt_html, preview_html
 from tablemill.views.templates import render
@@ -23,9 +24,11 @@ UNITS_TRIED, UNITS_SAMPLED = 20, 3
 CELLS_READ = 10_000  # from each
 SAMPLES = 6
 SAMPLE_ROWS, SAMPLE_COLUMNS = 10, 8
-CELLS_SEARCHED = 500_000  # in each of the few units that are searched for doubted tables
+BYTES_SEARCHED = 128 * 2**20  # of cells, in each of the few units that are searched for doubted tables
 DOUBTED_UNITS = 5
 HEAD_ROWS, ROWS_AROUND, DOUBTED_COLUMNS = 3, 4, 15  # of a doubted table, that are shown
+
+_CELL_COLUMNS = ["table_id", *Cell._fields]
 
 
 class Sample(NamedTuple):
@@ -57,11 +60,7 @@ def _excerpts(
     for unit in list(dict.fromkeys(units.values()))[:DOUBTED_UNITS]:
         examples = {row["table_id"]: row for row in doubted if units.get(row["doc_id"]) == unit}
         with open_part(folder, "cells", unit) as file:
-            batches = file.iter_batches(CELLS_READ, columns=["table_id", *Cell._fields], use_threads=False)
-            cells = pa.Table.from_batches(
-                batch.filter(pc.is_in(batch["table_id"], pa.array(examples)))
-                for batch in islice(batches, CELLS_SEARCHED // CELLS_READ)
-            )
+            cells = pa.Table.from_batches(_cells_of(file, list(examples)))
         for table_id, example in examples.items():
             places = [tuple(place) for place in example.get("cells", [])]
             first = places[0][0] if places else 0
@@ -73,6 +72,14 @@ def _excerpts(
                 yield table_id, _excerpt(own, range(near.start, own[-1].row_index + 1), places)
 
 
+def _cells_of(file: ParquetFile, table_ids: list[str]) -> Iterator[pa.RecordBatch]:
+    searched = 0
+    for batch in batches(file, _CELL_COLUMNS, CELLS_READ):
+        yield batch.filter(pc.is_in(batch["table_id"], pa.array(table_ids)))
+        if (searched := searched + batch.nbytes) > BYTES_SEARCHED:
+            return
+
+
 def _excerpt(cells: list[Cell], rows: range, doubted: list[tuple[int, ...]]) -> Markup:
     head = max((cell.row_index + 1 for cell in takewhile(lambda c: c.role in HEAD_ROLES, cells)), default=0)
     width = max([DOUBTED_COLUMNS, *(column + 1 for _, column in doubted[:1])])
@@ -82,9 +89,7 @@ def _excerpt(cells: list[Cell], rows: range, doubted: list[tuple[int, ...]]) -> 
 
 def _samples(folder: OutputFolder, unit: str) -> Iterator[Sample]:
     with open_part(folder, "cells", unit) as file:
-        cells = next(
-            file.iter_batches(CELLS_READ, columns=["table_id", *Cell._fields], use_threads=False), None
-        )
+        cells = next(batches(file, _CELL_COLUMNS, CELLS_READ), None)
     if not cells:
         return
     counts = {row["values"]: row["counts"] for row in cells["table_id"].value_counts().to_pylist()}
@@ -93,10 +98,8 @@ def _samples(folder: OutputFolder, unit: str) -> Iterator[Sample]:
         tables = next(file.iter_batches(len(counts), use_threads=False)).to_pylist()
     with open_part(folder, "documents", unit) as file:
         wanted = pa.array([table["doc_id"] for table in tables])
-        batches = file.iter_batches(columns=["doc_id", "uri", "url", "format"], use_threads=False)
-        rows = [
-            row for batch in batches for row in batch.filter(pc.is_in(batch["doc_id"], wanted)).to_pylist()
-        ]
+        read = batches(file, ["doc_id", "uri", "url", "format"])
+        rows = [row for batch in read for row in batch.filter(pc.is_in(batch["doc_id"], wanted)).to_pylist()]
     documents = {row["doc_id"]: row for row in rows}
     pairs = [(documents[table["doc_id"]], table) for table in tables if table["table_id"] in counts]
     for place in _varied(pairs):

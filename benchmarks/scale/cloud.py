@@ -68,7 +68,9 @@ def sql(scratch):
         tables |= dict.fromkeys([name, f"p.d.{name}", f"staged_{name}"], columns)
     view = analyser(tables).analyze_statement(bigquery.create_view("p.d"))
     full = analyser(tables | {bigquery.VIEW: [output.column for output in view.output_column_list]})
-    statements = bigquery.replace_run("p.d", {name: f"staged_{name}" for name in SCHEMAS})
+    held = {name: schema.names for name, schema in SCHEMAS.items()}
+    statements = bigquery.replace_run("p.d", {name: f"staged_{name}" for name in SCHEMAS}, held)
+    statements.append(bigquery.delete_nothing("p.d"))
     queries = [file.read_text() for file in (ROOT / "schemas" / "queries").glob("*.sql")]
     for statement in statements + queries:
         full.analyze_statement(statement.replace("@run_id", "'id'"))

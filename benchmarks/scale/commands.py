@@ -15,6 +15,7 @@ import tablemill
 from benchmarks.scale.measure import family, finish
 from tablemill.labels.examples import mark, marks_to_json
 from tests.job.helpers import ROOT
+from tests.office import files as office
 
 FEWEST = 4  # an input this small stands for start-up
 ROUNDS = 2
@@ -59,6 +60,23 @@ def _ledger(rows):
     return ("Date,Supplier,Purpose,Amount\n" + "".join(lines)).encode()
 
 
+def _word_file(rows):
+    return office.docx(office.table([line.split(",") for line in _ledger(rows).decode().splitlines()]))
+
+
+def _long_pdf(pages):
+    """One table that runs over them all."""
+    file, lines = io.BytesIO(), _ledger(40 * pages).decode().splitlines()
+    canvas = Canvas(file)
+    for page in range(pages):
+        for row, line in enumerate([lines[0], *lines[1 + 40 * page :][:40]]):
+            for column, text in enumerate(line.split(",")):
+                canvas.drawString(72 + 120 * column, 780 - 18 * row, text)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
 # By name: how to make one of a given size, and ten times the usual size.
 DOCUMENTS = {
     "rows of HTML": (lambda size: _table(size, 4), 100_000),
@@ -66,6 +84,12 @@ DOCUMENTS = {
     "columns": (lambda size: _table(200, size), 1000),
     "tables on a page": (lambda size: b"".join(_table(5, 3, seed) for seed in range(size)), 5000),
     "segments in a PDF": (_chart, 50_000),
+    "pages of a PDF": (_long_pdf, 500),
+    "rows of DOCX": (_word_file, 20_000),
+    "members of a ZIP": (
+        lambda size: office.zipped({f"{n}.html": _table(5, 3, n) for n in range(size)}),
+        400,
+    ),
 }
 
 

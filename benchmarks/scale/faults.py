@@ -12,6 +12,8 @@ from distributed import LocalCluster
 from benchmarks.scale.measure import family, finish, fresh_run, start
 from tests.job import stand_ins
 from tests.job.helpers import SAMPLES, content, members, metrics, write_pages
+from tests.office import files as office
+from tests.scans.files import saved, table_image
 
 SMALL_UNITS = ("--unit-size", 0.2)
 
@@ -22,6 +24,8 @@ def _crawl(folder):
         (folder / f"{number}.warc.gz").write_bytes(b"".join(members(range(number * 400, number * 400 + 400))))
     for file in SAMPLES.iterdir():
         (folder / file.name).write_bytes(file.read_bytes())
+    word = office.docx(office.table([("Route", "Sailings"), ("North", "412"), ("South", "388")]))
+    (folder / "routes.zip").write_bytes(office.zipped({"a.docx": word, "b/c.png": saved(table_image())}))
     return folder
 
 

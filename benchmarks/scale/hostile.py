@@ -5,6 +5,7 @@ import io
 import random
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 from benchmarks.scale.measure import fresh_run
 from tests.job.helpers import FAULTY_READERS, SAMPLES, metrics, page, rows
@@ -91,7 +92,8 @@ def _mutations(scratch):
         (folder / f"{number}-{sample.name}").write_bytes(_mutated(sample.read_bytes(), chance))
     cost = fresh_run(folder, "--workers", 1, output=scratch / "out")
     found = rows(scratch / "out", "documents")
-    per_file = Counter(row["uri"] for row in found)
+    # A workbook whose first entry is damaged is read as the ZIP that it is.
+    per_file = Counter(Path(row["uri"]).relative_to(folder).parts[0] for row in found)
     print(
         f"{MUTATIONS:,} mutations: {len(per_file):,} have rows; {cost}", metrics(scratch / "out")["documents"]
     )
@@ -99,7 +101,7 @@ def _mutations(scratch):
         row["reason"] for row in found if "crashed" in (row["reason"] or "")
     ).items():
         print(f"{count:>5} {reason}")
-    assert all(count == 1 for uri, count in per_file.items() if not uri.endswith(".gz"))
+    assert all(count == 1 for uri, count in per_file.items() if not uri.endswith((".gz", ".xlsx")))
     assert len(per_file) == MUTATIONS and len({row["doc_id"] for row in found}) == len(found)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import pyarrow.compute as pc
 
-from pipeline.parquet import open_part
+from pipeline.parquet import batches, open_part
 from tablemill.core.errors import TablemillError
 from tablemill.discovery import Discovery, Found, discover
 from tablemill.discovery.profiles import CELL_COLUMNS, profiles
@@ -65,7 +65,7 @@ def _tables(folder: OutputFolder, units: list[str]) -> Iterator[Found]:
         about = zip(tables["title"].fill_null("").to_pylist(), sites.to_pylist(), strict=True)
         by_id = dict(zip(tables["table_id"].to_pylist(), about, strict=True))
         with open_part(folder, "cells", unit) as file:
-            for profile in profiles(file.iter_batches(columns=list(CELL_COLUMNS), use_threads=False)):
+            for profile in profiles(batches(file, list(CELL_COLUMNS))):
                 yield Found(profile, *by_id[profile.table_id])
 
 

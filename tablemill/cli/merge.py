@@ -13,7 +13,7 @@ import click
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.parquet import open_part
+from pipeline.parquet import batches, open_part
 from tablemill.core.errors import TablemillError
 from tablemill.export import check_not_input
 from tablemill.export.display import counted, printable
@@ -100,7 +100,7 @@ def _tables(folder: OutputFolder, table_type: str) -> Iterator[SourceTable]:
         if origins := _origins(folder, unit, table_type):
             with open_part(folder, "cells", unit) as file:
                 columns = [name for name in CELL_COLUMNS if name in file.schema_arrow.names]
-                yield from source_tables(file.iter_batches(columns=columns, use_threads=False), origins)
+                yield from source_tables(batches(file, columns), origins)
 
 
 def _origins(folder: OutputFolder, unit: str, table_type: str) -> dict[str, Origin]:
