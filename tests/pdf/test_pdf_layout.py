@@ -133,10 +133,8 @@ def test_counts_in_a_typewriter_font_are_a_table(sheet):
     assert len(sheet.rows()) == 1
 
 
-@pytest.mark.parametrize(("caption", "tables"), [("", 0), ("Table 3. What to bring", 1)])
-def test_lists_side_by_side_are_a_table_only_with_a_caption(sheet, caption, tables):
+def test_lists_side_by_side_are_not_a_table(sheet):
     top = sheet.prose(80) + 40
-    sheet.text(72, top - 20, caption)
     lists = (
         "Wear Coat Boots Gloves/Carry Tickets Lunch Map/Leave Drones Kites Stoves/Spot Seals Terns Gannets"
     )
@@ -146,7 +144,7 @@ def test_lists_side_by_side_are_a_table_only_with_a_caption(sheet, caption, tabl
             sheet.text(72 + 115 * column, top + 14.3 * line, "•", size=11)
             sheet.text(88.5 + 115 * column, top + 14.3 * line, item, size=11)
     sheet.prose(top + 80)
-    assert len(sheet.rows()) == tables
+    assert sheet.rows() == []
 
 
 def test_a_bar_chart_is_not_a_table(sheet):

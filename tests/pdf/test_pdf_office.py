@@ -64,7 +64,6 @@ def test_figures_in_rows_between_two_rules_are_rows(sheet):
     assert sheet.rows() == [sheet.ROWS]
 
 
-@pytest.mark.xfail(reason="the networks do not get it right yet")
 def test_tables_side_by_side_with_heads_centred_over_short_cells(sheet):
     tables = (
         (("Hut", "Beds"), ("Ridge", "8"), ("Tarn", "14"), ("Col", "6")),
@@ -123,7 +122,6 @@ def test_a_transaction_is_a_row_and_no_value_spreads(sheet, amount_last):
     assert sheet.rows() == [_flat(rows)]
 
 
-@pytest.mark.xfail(reason="the networks do not get it right yet")
 def test_a_statement_goes_on_under_a_letterhead_without_its_head(sheet):
     rows = (LEDGER_HEAD, *_transactions(39))
     for part in (rows[:25], rows[25:]):
@@ -239,3 +237,30 @@ def test_a_table_with_the_same_head_is_new_where_it_is_introduced(sheet, opening
     sheet.text(72, 50, opening, font)
     sheet.table(top=62)
     assert sheet.rows() == [sheet.ROWS] * 2
+
+
+def test_totals_under_an_empty_ruled_row_stay_in_their_table(sheet):
+    totals = ("Total", "951", "31,503", "4,762")
+    sheet.table((*sheet.ROWS, ("",) * 4, totals))
+    assert sheet.rows() == [(*sheet.ROWS, totals)]
+
+
+def test_statements_keep_their_centred_heads_and_are_parted_by_a_sentence(sheet):
+    y = sheet.prose(80) + 10
+    for lead in (
+        "Fares by route are as follows (in thousands):",
+        "Tolls by route are as follows (in thousands):",
+    ):
+        sheet.text(60, y, lead, "Times-Roman", 9)
+        sheet.text(462, y + 15, "Year Ended December 31,", "Times-Bold", 7, "centre")
+        for column, year in enumerate(("2022", "2023", "2024")):
+            sheet.text(375 + 87 * column, y + 27, year, "Times-Bold", 7, "centre")
+            sheet.line(336 + 87 * column, y + 30, 415 + 87 * column, y + 30)
+            sheet.text(336 + 87 * column, y + 41, "$", "Times-Roman", 9)
+        for row, (label, *figures) in enumerate(sheet.ROWS[1:]):
+            sheet.text(40, y + 41 + 13 * row, label, "Times-Roman", 9)
+            for column, figure in enumerate(figures):
+                sheet.text(413 + 87 * column, y + 41 + 13 * row, figure, "Times-Roman", 9, "right")
+        y += 102
+    firsts = [next(cell for cell in table.cells() if cell.role == "data") for table in sheet.tables()]
+    assert [(cell.value, cell.period) for cell in firsts] == [(412_000, "2022-01-01/2022-12-31")] * 2

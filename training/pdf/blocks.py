@@ -26,7 +26,7 @@ def lead_in(look: Look, canvas: Canvas, width: float) -> float:
     rng = look.rng
     text = wording.prose(rng, rng.choice((5, 8, 12, 20, 35)), look.case)[:-1]
     text += rng.choice((":", ":", f" ({wording.words(rng, 2, 'lower')}):", "."))
-    return look.text(canvas, 0, 0, width, text, hang=-look.font.size * rng.choice((0, 0, 1.5, 3)))
+    return look.text(canvas, 0, 0, width, text, hang=-look.font.size * rng.choice((0, 0, 1.5, 2.4, 3)))
 
 
 def references(look: Look, canvas: Canvas, width: float) -> float:

@@ -210,13 +210,15 @@ def _periods(rng: Random, case: str, most_columns: int) -> tuple[list[list[Entry
     return rows, first, count
 
 
-def accounts(rng: Random, most_columns: int, most_rows: int) -> Content:
-    """A financial statement: periods over years, sections that end in totals, and labels that wrap."""
-    case, figure = (
-        rng.choice(("sentence", "sentence", "title")),
-        wording.amounts(rng, whole=rng.random() < 0.8),
-    )
+def accounts(rng: Random, most_columns: int, most_rows: int, body_rng: Random | None = None) -> Content:
+    """A financial statement: periods over years, sections that end in totals, and labels that wrap.
+
+    Statements that differ only in `body_rng` have the same head.
+    """
+    case = rng.choice(("sentence", "sentence", "title"))
     rows, first, count = _periods(rng, case, most_columns)
+    rng = body_rng or rng
+    figure = wording.amounts(rng, whole=rng.random() < 0.8)
     head, groups, longest = len(rows), set(), rng.choice((4, 7, 12, 20))
     look, depth, holes = rng.choice((0, 0, BOLD, BOLD, ITALIC)), rng.randint(0, 1), rng.choice((0, 0.05, 0.6))
     blank, end = rng.choice(("—", "—", "")), head + min(most_rows, rng.choice((1, 2, 3, 5, 8, 14, 25, 40)))

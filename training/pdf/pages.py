@@ -137,6 +137,8 @@ class PageMaker:
     def _fill_filing(self, x: float, y: float, width: float, bottom: float) -> None:
         """Financial statements, each under its titles or the sentence that leads into it."""
         rng, em = self.rng, self.look.font.size
+        if rng.random() < 0.3:
+            y = self._fill_notes(x, y, width, bottom)
         before = (
             [],
             [blocks.heading],
@@ -153,6 +155,19 @@ class PageMaker:
                 y += self._place(block, x, y, width, bottom) + em * rng.uniform(0.1, 1.2)
             y += self._table(x, y, width, bottom) + em * rng.uniform(0.5, 2)
         self._fill(x, y, width, min(bottom, y + rng.choice((0, 80, 200))), 0)
+
+    def _fill_notes(self, x: float, y: float, width: float, bottom: float) -> float:
+        """Short statements with the same columns, in the type of the prose, and only a sentence between."""
+        rng, font, seed = self.rng, self.look.font, self.rng.random()
+        for _ in range(rng.randint(2, 4)):
+            content = office.accounts(Random(seed), int(width / font.size / 3), rng.choice((1, 2, 4, 8)), rng)
+            setter = Setter(Random(seed), content, font, next(self.numbers))
+            if not (setter.fit(width) and setter.set(bottom - y - 8 * font.size)):
+                break
+            y += self._place(blocks.lead_in, x, y, width, bottom) + font.size * rng.uniform(0, 0.8)
+            self.canvas.paste(setter.canvas, x, y)
+            y += setter.ys[-1] + font.size * rng.uniform(0.5, 1.6)
+        return y
 
     def _fill_form(self, x: float, y: float, width: float, bottom: float) -> None:
         """Questions and ruled tables close together, at times with the question's number beside each line."""

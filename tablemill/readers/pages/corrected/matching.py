@@ -134,7 +134,14 @@ class Fitting:
         """Of a last line: it is in no table found unaided, and is new in kind or reads across the cuts."""
         is_seen = any(kind.pattern == line.kind.pattern for kind in self.kinds)
         runs_on = set(line.running).difference(self.head.template.firm_cuts)
-        return line.table < 0 and not is_seen and bool(runs_on or not self._is_known(line))
+        is_unlike = not is_seen and bool(runs_on or not self._is_known(line))
+        return (line.table < 0 and is_unlike) or self._is_footer(line)
+
+    def _is_footer(self, line: Line) -> bool:
+        """It is set apart, and has no figure in any of the columns where the example has only figures."""
+        columns = zip(line.kind.pattern, *(kind.pattern for kind in self.kinds), strict=True)
+        own = {mark for mark, *shown in columns if set(shown) - {" "} == {"0"}}
+        return line.kind.gap > self.widest_gap + 0.5 and "a" in own and "0" not in own
 
     def _belongs(self, line: Line) -> bool:
         if line.opening in self.head.template.followers:

@@ -37,7 +37,7 @@ class Bands(NamedTuple):
 def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     """Gather the lines of text into rows. A phrase that spans rows may stand between them: it has no say."""
     top, bottom = phrases.boxes[:, 1], phrases.boxes[:, 3]
-    y, reach = (top + bottom) / 2, SAME_LINE * np.minimum(phrases.sizes, graph.em)
+    y, reach = _line_places(phrases), SAME_LINE * np.minimum(phrases.sizes, graph.em)
     anchors = _in_one_row(graph, votes).nonzero()[0]
     anchors = anchors[y[anchors].argsort(kind="stable")]
     lines = clusters(y[anchors], reach[anchors])
@@ -65,6 +65,16 @@ def find_rows(phrases: Phrases, graph: Graph, votes: Floats) -> Bands:
     ruled, places = ruled[opening][1:], np.maximum.reduceat(rule_ys[anchors], firsts)[1:]
     cuts = np.where(ruled, np.minimum(places, highest[1:]), (ends[:-1] + starts[1:]) / 2)
     return Bands(first, last, starts, ends, np.concatenate([[top.min()], cuts, [bottom.max()]]), ruled)
+
+
+def _line_places(phrases: Phrases) -> Floats:
+    """Each phrase's middle. Turned headings that rise from one line share theirs, whatever their lengths."""
+    top, bottom = phrases.boxes[:, 1], phrases.boxes[:, 3]
+    y, turned = (top + bottom) / 2, phrases.turns.nonzero()[0]
+    if len(turned) > 1:
+        feet = clusters(bottom[turned], SAME_LINE * phrases.sizes[turned])
+        y[turned] = (np.bincount(feet, y[turned]) / np.bincount(feet))[feet]
+    return y
 
 
 def _in_one_row(graph: Graph, votes: Floats) -> Flags:

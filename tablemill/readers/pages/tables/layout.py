@@ -21,7 +21,7 @@ from tablemill.readers.pages.tables.doubts import edge_doubts, voted_doubts
 from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.links import add_links
-from tablemill.readers.pages.tables.overrides import is_convincing, is_listing, without_running_heads
+from tablemill.readers.pages.tables.overrides import is_code
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import Cut, find_cells
 from tablemill.readers.pages.tables.tags import Breaks, PageTags, Verdict, with_cell_edges
@@ -117,7 +117,6 @@ def _add_parts(
         free[part.members] &= not part.genuine
     upright = free & (phrases.turns == 0)
     regions = [r for r in find_regions(phrases, graph, votes) if _most(upright[r])]
-    regions = [without_running_heads(members, phrases, page_box, graph.em) for members in regions]
     if hints:
         regions = hints.regions(phrases, regions, page_box, view)
     elif tags:
@@ -134,8 +133,8 @@ def _add_parts(
             add_links(part.grid, page.links)
             part.grid.notes, part.grid.context = list(text.notes), list(text.context)
             part.grid.dated_lines = list(text.dated_lines)
-            part.genuine = bool(hints or text.caption) or not is_listing(
-                part.grid, part.rows, part.columns, phrases, part.members
+            part.genuine = bool(hints or text.caption) or not is_code(
+                part.rows, part.columns, phrases, part.members
             )
     layout.parts += _in_reading_order(parts)
 
@@ -167,7 +166,7 @@ class _SeenPage:
         grid.confidence = 1.0 if sure else round(cut.confidence, 3)
         grid.boxes = [Box(self.number, *(round(side, 1) for side in self.view.back(box).tolist()))]
         grid.doubts += [] if sure else edge_doubts(self.phrases, self.votes[IN_TABLE], members, box, cut.em)
-        genuine = len(grid) > 0 and (sure or is_convincing(grid, cut, box, self.around.art))
+        genuine = len(grid) > 0 and (sure or (len(cut.columns.starts) > 1 and cut.confidence > 0.5))
         return Part(grid, self.view, box, self.box, cut.em, cut.rows, cut.columns, members, genuine, breaks)
 
 
