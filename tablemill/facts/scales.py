@@ -46,12 +46,13 @@ class Scales:
         self.has_own_line = any(measure.power for measure in outer)
 
     def _shares_lead_of(self, earlier: Scales) -> bool:
-        """Its sentence speaks of several tables, or this one has the same money and nothing above it."""
-        if earlier.leads_several:
-            return not has_own_sentence(self.figures)
+        """Its sentence speaks of several like tables, or this one has the same money and nothing above it."""
         own, before = (
             {form.currency for form in each.figures.table.values.forms} - {None} for each in (self, earlier)
         )
+        if earlier.leads_several:
+            is_alike = own & before or not set(chain(*self.paths[1])).isdisjoint(chain(*earlier.paths[1]))
+            return bool(is_alike) and not has_own_sentence(self.figures)
         return bool(own) and own == before and set(self.figures.leads()) <= set(earlier.figures.leads())
 
     def resolve(self, is_summed: NDArray[np.bool_], lacks_scale: bool) -> tuple[np.ndarray, list, np.ndarray]:

@@ -29,6 +29,8 @@ def periods(figures: Figures) -> Coded:
     rows = row_periods(figures, any(when.end.year for when in columns if when))
     if outer and _is_schedule_at(outer, figures):
         rows, columns = _without_years(rows), _without_years(columns)
+    if outer and _dates_a_forecast(outer, columns):
+        outer = None
     if not (outer or any(columns) or any(rows)):
         return Coded([None], of_cell)
     (rows, row_of), (columns, column_of) = numbered(rows), numbered(columns)
@@ -54,6 +56,12 @@ def _is_schedule_at(outer: When, figures: Figures) -> bool:
     paths = (*table.column_paths.labels, *figures.row_labels[-LAST_ROWS_OF_A_SCHEDULE:])
     lines = (*islice(figures.leads(), 2), *chain.from_iterable(paths))
     return any(map(_NAMES_A_SCHEDULE.search, lines))
+
+
+def _dates_a_forecast(outer: When, columns: list[When | None]) -> bool:
+    """A month above columns of later years is when they were foreseen, and the period of none."""
+    is_month = outer.end.year and outer.end.month and not (outer.end.day or outer.months or outer.start)
+    return bool(is_month) and any(when.end.year > outer.end.year for when in columns if when)
 
 
 def _without_years(whens: list[When | None]) -> list[When | None]:

@@ -173,3 +173,8 @@ def test_a_range_in_the_title_gives_its_years_no_month(facts):
     assert periods(facts("Grants, 2007-11\nYear | Paid | Owed\n2007 | 412 | 377\n2007 | 95 | 88"), "412") == [
         "2007"
     ]
+
+
+def test_the_month_of_a_forecast_is_not_its_period(facts):
+    cells = facts("Outlook, March 2031\nCrop | 2031 | 2032 | 2033\nOats | 41 | 43 | 47\nRye | 12 | 15 | 19")
+    assert [cells[text].period for text in ("41", "43")] == ["2031", "2032"]

@@ -156,6 +156,15 @@ def test_a_sentence_that_introduces_several_tables_scales_them_all(document):
     ]
 
 
+def test_a_sentence_for_several_tables_does_not_reach_an_unlike_one(document):
+    first, other = document(
+        f"The following tables show what each of us sold (in millions):\nArea | Ours | Theirs\n{BODY}",
+        "Paper | Clause | Part\nLease | 3.1 | 4.2\nCharter | 10.2 | 7.5\nDeed | 2.4 | 1.6",
+    )
+    assert next(cell.value for cell in first.cells() if cell.text == "412") == 412e6
+    assert next(cell.value for cell in other.cells() if cell.text == "3.1") in (3.1, None)
+
+
 def test_a_continental_unit_line_shows_that_points_group_thousands(facts):
     rows = "Nord | 48.211 | 44.975\nSüd | 12.403 | 11.981"
     assert facts(f"in Tsd. € | Ist | Plan\n{rows}")["48.211"].value == 48211e3
