@@ -11,10 +11,11 @@ from pathlib import Path
 
 
 def run(folder):
+    """Without OCR, as the peers run. benchmarks/scans.py times that."""
     from tablemill.cli import main
 
     with tempfile.TemporaryDirectory() as output:
-        main(["run", str(folder), "--output", output, "--workers", "1"], standalone_mode=False)
+        main(["run", str(folder), "--output", output, "--workers", "1", "--no-ocr"], standalone_mode=False)
         assert json.loads(Path(output, "metrics.json").read_bytes())["cells"]
 
 
