@@ -264,3 +264,12 @@ def test_statements_keep_their_centred_heads_and_are_parted_by_a_sentence(sheet)
         y += 102
     firsts = [next(cell for cell in table.cells() if cell.role == "data") for table in sheet.tables()]
     assert [(cell.value, cell.period) for cell in firsts] == [(412_000, "2022-01-01/2022-12-31")] * 2
+
+
+@pytest.mark.parametrize("count", [7, 13])
+def test_the_only_figure_of_a_ruled_column_keeps_to_its_row(sheet, count):
+    rows = (LEDGER_HEAD, *_transactions(count))
+    _statement(sheet, rows, 150, False)
+    for x in (56, 125, 310, 390, 470):
+        sheet.line(x, 140, x, 156 + 20 * count)
+    assert sheet.rows() == [_flat(rows)]

@@ -157,6 +157,11 @@ class _Spreader:
         if (low, high) == (first, last):
             return
         boxed = (low, high) == (floor, ceiling) and (axis == ROWS or self.rules[cell, LEFT:].max() >= 0)
+        is_lone_figure = (
+            boxed and axis == ROWS and self.figures[cell] and not self.bands[ROWS].ruled[low:high].all()
+        )
+        if is_lone_figure and self._aligned(cell, axis, low, high) != (low, high):
+            return  # the only credit of a page is no value of the other rows
         if not likely and not (boxed and self._placed_as_span(cell, axis, low, high)):
             return
         if not boxed:
