@@ -92,7 +92,9 @@ def _best_type(axes: dict[str, Axis], index: Index, width: int) -> tuple[str | N
         own = {d: names for d in texts if (names := index.names.get((table_type, d)))}
         needed = {d: _names_needed(len(names.labels), len(texts[d])) for d, names in own.items()}
         if 2 * hits < max(likely.values()) or not any(
-            (1 + VOUCHED_FOR) * _spelt_names(axes[d].paths, own[d]) >= needed[d] for d in own
+            (1 + VOUCHED_FOR) * hits >= needed[d]  # far cheaper, and seldom under the next count
+            and (1 + VOUCHED_FOR) * _spelt_names(axes[d].paths, own[d]) >= needed[d]
+            for d in own
         ):
             continue
         fits = {
