@@ -19,9 +19,9 @@ TEXT_LEFT_OUT = Reason("text_left_out", "some text in the table's box is in no c
 
 # A risk is the networks' belief that a phrase was placed wrongly. The limits were chosen on tables that the
 # networks had not seen, so that most of those that are badly cut have a doubt, and few of the rest.
-MEAN_RISK = 0.06  # of a table's cells
-OUTVOTED = 0.9  # one cell at this risk is enough
-EDGE_RISK = 0.06
+MEAN_RISK = 0.03  # of a table's cells
+OUTVOTED = 0.5  # one cell at this risk is enough
+EDGE_RISK = 0.03
 EDGE_REACH = 2.5  # ems
 
 

@@ -26,7 +26,7 @@ FARTHEST_ROW = 4.0  # from the one before, where no link joins them
 TALLEST_HEAD, HEAD_GAP, NARROWEST_STUB = 6.0, 1.5, 4.0
 
 LINE_VOTES = 1.0  # the weight, in links, of the votes on whether the line under a gap opens a table
-PROSE_VOTES = 8.0  # and where text that is in no table stands in the gap
+BREAK_VOTES = 24.0  # for a cut, where prose stands in a gap, or a table opens under a wide one
 SURELY_IN_TABLE = 0.9
 ALONGSIDE = 0.8  # of a scrap's width, for it to lie over or under a table
 MARGIN = 0.1  # of the page at each edge, where running heads and page numbers stand
@@ -129,18 +129,20 @@ def _weakest_valley(phrases: Phrases, graph: Graph, votes: Floats, members: Inde
         below = np.bincount(own, 1 - votes[OPENS_TABLE][members], size) / np.maximum(
             np.bincount(own, None, size), 1
         )
-        weights = LINE_VOTES * ((gap_ends - reach[:-1][is_gap]) < FARTHEST_ROW * graph.em)
-        prose = gap_ends.searchsorted(_prose_among(phrases, votes, members))
-        weights = np.where(
-            (np.bincount(prose, None, size)[:-1] > 0) & (below[1:] < 0.5), PROSE_VOTES, weights
+        is_near = gap_ends - reach[:-1][is_gap] < FARTHEST_ROW * graph.em
+        prose = np.bincount(gap_ends.searchsorted(_prose_among(phrases, graph, votes, members)), None, size)
+        is_break = (prose[:-1] > 0) | (~is_near & (below[1:] < 0.5))
+        sums, counts = (
+            sums + LINE_VOTES * is_near * below[1:],
+            counts + LINE_VOTES * is_near + BREAK_VOTES * is_break,
         )
-        sums, counts = sums + weights * below[1:], counts + weights
     strengths = sums / np.maximum(counts, 1e-6)
     weakest = strengths.argmin()
     return _Valley(float(strengths[weakest]), own <= weakest)
 
 
-def _prose_among(phrases: Phrases, votes: Floats, members: Indexes) -> Floats:
-    """How far down each phrase stands that is within the members' bounds, and surely in no table."""
-    points = centres(phrases.boxes_of((votes[IN_TABLE] < 1 - SURELY_IN_TABLE).nonzero()[0]))
+def _prose_among(phrases: Phrases, graph: Graph, votes: Floats, members: Indexes) -> Floats:
+    """How far down each long phrase stands that is within the members' bounds, and in no table."""
+    is_long = phrases.boxes[:, 2] - phrases.boxes[:, 0] > PROSE_WIDTH * graph.em
+    points = centres(phrases.boxes_of((is_long & (votes[IN_TABLE] < 0.5)).nonzero()[0]))
     return points[inside(points, bounds(phrases.boxes_of(members))), 1]
