@@ -12,7 +12,7 @@ from tablemill.labels.index import Names
 from tablemill.labels.label import Label
 from tablemill.labels.scorer import Entry, shipped_scorer, weigh
 from tablemill.labels.similarity import ALIAS
-from tablemill.values.total_words import says_total
+from tablemill.text.total_words import says_total
 
 MOST_TABLES_WEIGHED = 60
 ROUNDS = 2  # the second knows more spellings of each name; further ones let names drift

@@ -13,7 +13,7 @@ from tablemill.facts.period_words import may_state_time, when_in
 from tablemill.facts.periods import Point, When, between, completed
 from tablemill.facts.vocabulary import words_in
 from tablemill.text.locales import MONTHS
-from tablemill.values.total_words import says_only_total
+from tablemill.text.total_words import says_only_total
 
 LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the year only in passing
 

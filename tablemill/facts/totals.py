@@ -13,9 +13,9 @@ from tablemill.core.errors import Reason
 from tablemill.core.grid import FOOTER, SUMMED, Ints
 from tablemill.core.table import Paths
 from tablemill.facts.figures import DATA, MOST_LABELS_READ, Figures
+from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.number_columns import names_a_balance
 from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums, last_digit
-from tablemill.values.total_words import hints_at_total, says_only_total, says_total
 
 ROWS_THAT_TELL_A_COLUMN = 200
 SHARE_OF_FIGURES = 0.6  # of the data cells of a table of figures

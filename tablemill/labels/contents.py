@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.core.table import LabelPath, Role, Table
+from tablemill.text.total_words import hints_at_total
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, spellings
 from tablemill.values.sums import find_sums
-from tablemill.values.total_words import hints_at_total
 
 MOST_ROWS_SUMMED = 400
 CELLS_THAT_TELL_A_COLUMN = 200

@@ -14,7 +14,7 @@ from tablemill.labels.label import Label, split_path
 from tablemill.labels.lexicon import SAME, SYNONYM, Vector, Vocabulary, cosines, look_up
 from tablemill.labels.phrases import FULL_WEIGHT, Phrase, phrase
 from tablemill.labels.rules import Name, Rules
-from tablemill.values.total_words import says_total
+from tablemill.text.total_words import says_total
 
 NAMES_TRIED, VARIANTS_TRIED = 3, 4  # for each label, the nearest few
 LEAST_NEARNESS = 0.3  # below it, no label of the training data was right

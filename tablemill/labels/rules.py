@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tablemill.labels.label import Label, split_path
 from tablemill.labels.lexicon import RELATED, SAME, SYNONYM, Vocabulary, look_up
 from tablemill.labels.phrases import FULL_WEIGHT, Phrase, figures_differ, inverted, opposed, phrase
-from tablemill.values.total_words import says_total
+from tablemill.text.total_words import says_total
 
 MOST_TERMS_OF_A_COMPOUND = 3  # in a longer label, the other words say more than its subject does
 SHARE_OF_A_PARENT = 0.5  # of a path variant's parent, that a label or its own parent must say

@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tablemill.text.locales import MONTHS
+from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.sums import Flags, Floats, Sum, find_sums
-from tablemill.values.total_words import hints_at_total, says_only_total, says_total
 
 TOTAL, ADJUSTMENT, NOTE = "total", "adjustment", "note"
 

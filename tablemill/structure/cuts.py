@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 
 from tablemill.core.trees import Trees
 from tablemill.labels import LabelModel
+from tablemill.structure.closing_totals import closing_totals
 from tablemill.structure.features import FEATURES, STUB_FEATURES, head_features, sample_rows, stub_features
 from tablemill.structure.layout import Layout
 from tablemill.structure.learned_heads import learned_head
@@ -52,7 +54,7 @@ def find_cuts(layouts: Sequence[Layout], model: LabelModel, cutters: Cutters) ->
         completed_head(layout, max(head, len(rows)))
         for layout, head, rows in zip(layouts, _heads(layouts, model, cutters.head), known, strict=True)
     ]
-    stubs = _stubs(layouts, heads, model, cutters.stub)
+    stubs = _stubs(list(map(_without_totals, layouts, heads)), heads, model, cutters.stub)
     return [Cuts(layout.top + head, stub) for layout, head, stub in zip(layouts, heads, stubs, strict=True)]
 
 
@@ -64,6 +66,12 @@ def _heads(layouts: Sequence[Layout], model: LabelModel, trees: Trees) -> list[i
         _weighed_head(layout, next(scores), model) if head is None else head
         for layout, head in zip(layouts, marked, strict=True)
     ]
+
+
+def _without_totals(layout: Layout, head: int) -> Layout:
+    """The labels of an invoice's totals stand under its figures, which they must not draw into the stub."""
+    totals = closing_totals(layout, layout.top + head, 1) if layout.slots[layout.bottom - 1][0] < 0 else {}
+    return replace(layout, bottom=min(totals)) if totals else layout
 
 
 def _stubs(layouts: Sequence[Layout], heads: list[int], model: LabelModel, trees: Trees) -> list[int]:

@@ -10,8 +10,8 @@ import numpy as np
 from tablemill.core.grid import BOLD, HEADING, HEADS_COLUMN
 from tablemill.structure.cuts import Cuts
 from tablemill.structure.layout import Layout
+from tablemill.text.total_words import says_total
 from tablemill.values.spelling import DATE, FILLER, NUMBER, WORDS, is_year
-from tablemill.values.total_words import says_total
 
 _MARKED = HEADING | HEADS_COLUMN | BOLD
 MOST_ROWS_OF_A_REPORT = 300  # in a longer table, a head is looked for only in its own words or marking

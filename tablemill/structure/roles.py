@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath, Role
 from tablemill.labels import LabelModel
+from tablemill.structure.closing_totals import MOST_CLOSING_ROWS
 from tablemill.structure.column_paths import column_paths
 from tablemill.structure.features import MOST_HEAD_ROWS
 from tablemill.structure.later_heads import wording
 from tablemill.structure.layout import Layout
 from tablemill.structure.row_paths import row_paths
-from tablemill.structure.rows import MOST_CLOSING_ROWS, Rows
+from tablemill.structure.rows import Rows
 
 _DATA, _ROW_LABEL, _COLUMN_LABEL, _SECTION, _, _TITLE, _NOTE = map(int, Role)  # numpy is slow to take an enum
 # By the role of a row: that of its cells outside the stub, and inside.

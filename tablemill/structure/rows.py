@@ -6,14 +6,13 @@ import re
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from tablemill.structure.closing_totals import MOST_CLOSING_ROWS, closing_totals
 from tablemill.structure.cuts import Cuts
 from tablemill.structure.depth import Line
 from tablemill.structure.later_heads import later_heads
 from tablemill.structure.layout import Layout
 from tablemill.values.spelling import DATE, NUMBER, WORDS, is_year
-from tablemill.values.total_words import says_total
 
-MOST_CLOSING_ROWS = 10  # subtotal, discount, delivery, taxes, total, payments and amount due
 PAGE_TOP_ROWS = 3  # a page's number, and perhaps the report's title again
 
 _PAGE_NUMBER = re.compile(r"(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|von|de|di|sur|/) ?\d+)?", re.I)
@@ -58,18 +57,11 @@ def sort_rows(layout: Layout, cuts: Cuts) -> Rows:
 
 
 def _label_totals_by_their_words(layout: Layout, rows: Rows) -> None:
-    """An invoice sets "Subtotal", "Tax" and "Total" beside their amounts, and leaves the stub empty."""
-    closing = []
-    for line in reversed(rows.lines[1:][-MOST_CLOSING_ROWS:]):
-        label, *values = layout.cells_in(line.row)
-        kinds = [layout.spellings[cell].kind for cell in (label, *values)]
-        if kinds[0] != WORDS or kinds[-1] != NUMBER or WORDS in kinds[1:]:
-            break
-        closing.append((line, label))
-    unlabelled = [(line, label) for line, label in closing if not line.labels]
-    if rows.stub and any(says_total(layout.grid.texts[label]) for _, label in unlabelled):
-        for line, label in unlabelled:
-            line.labels, line.is_closing = [label], True
+    if rows.stub and rows.lines:
+        labels = closing_totals(layout, rows.lines[0].row, rows.stub)
+        for line in rows.lines[-MOST_CLOSING_ROWS:] if labels else ():
+            if line.row in labels:
+                line.labels, line.is_closing = [labels[line.row]], True
 
 
 def _page_numbers(layout: Layout, heads: set[int], body: int) -> set[int]:

@@ -13,8 +13,8 @@ from tablemill.core.grid import FOOTER
 from tablemill.structure.depth import Line, Node, deeper
 from tablemill.structure.layout import Layout
 from tablemill.structure.sections import UNDER_BANNERS
+from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.sums import Sum, find_sums, last_digit
-from tablemill.values.total_words import hints_at_total, says_only_total, says_total
 
 MOST_ROWS_ADDED = 500  # a longer table is a list of records
 MOST_COLUMNS_ADDED = 6  # more digits than these would prove nothing more

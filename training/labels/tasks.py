@@ -20,7 +20,7 @@ from tablemill.labels.learn import learn_from
 from tablemill.labels.naming import column_entries, row_entries
 from tablemill.labels.scorer import Entry
 from tablemill.labels.wording import spelling_key
-from tablemill.values.total_words import says_total
+from tablemill.text.total_words import says_total
 
 FIELDS = Path(__file__).with_name("fields.txt")
 DRAWS_OF_A_FIELD, DRAWS_OF_A_TABLE = 24, 3

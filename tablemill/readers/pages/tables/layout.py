@@ -25,6 +25,7 @@ from tablemill.readers.pages.tables.overrides import is_listing
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import Cut, find_cells
 from tablemill.readers.pages.tables.tags import Breaks, PageTags, Verdict, with_cell_edges
+from tablemill.readers.pages.tables.totals import Region, TotalLine, add_totals, find_totals, phrases_of
 from tablemill.readers.pages.tables.unreadable import pictured_tables, why_unread
 from tablemill.readers.pages.text.characters import mostly_right_to_left
 from tablemill.readers.pages.text.phrases import Phrases, find_phrases
@@ -122,9 +123,10 @@ def _add_parts(
     elif tags:
         regions = tags.regions(regions)
     seen, parts = _SeenPage(phrases, around, graph, votes, view, page_box, number, tags), []
-    for members in sorted(regions, key=len, reverse=True):
+    found = list(map(Region, regions)) if hints else find_totals(regions, phrases, graph)
+    for members, totals in sorted(found, key=lambda region: -len(region.members)):
         if _most(free[members]):
-            parts.append(seen.part(members[free[members]], bool(hints)))
+            parts.append(seen.part(members[free[members]], totals, bool(hints)))
             free[parts[-1].members] = not parts[-1].genuine
     for part in parts:
         if part.genuine:
@@ -156,12 +158,18 @@ class _SeenPage:
     number: int
     tags: PageTags | None
 
-    def part(self, members: Indexes, sure: bool) -> Part:
+    def part(self, members: Indexes, totals: tuple[TotalLine, ...], sure: bool) -> Part:
         phrases = self.phrases.take(members)
         walls, votes = self.graph.walls.take(members, axis=1), self.votes.take(members, axis=1)
         cut = drawn_cut(phrases, walls, votes) or _voted_cut(phrases, self.around.of_table(members, phrases))
         cut, styles, breaks = self.tags.judge(members, phrases, cut) if self.tags else Verdict(cut)
-        grid = make_grid(phrases, cut, styles | self.graph.shaded[members] * SHADED, self.view, self.number)
+        marked = styles | self.graph.shaded[members] * SHADED
+        if totals and len(cut.columns.starts) > 1:
+            added = phrases_of(totals)
+            cut = add_totals(cut, totals, self.phrases.take(added))
+            members, marked = np.append(members, added), np.append(marked, self.graph.shaded[added] * SHADED)
+            phrases = self.phrases.take(members)
+        grid = make_grid(phrases, cut, marked, self.view, self.number)
         box = bounds(phrases.boxes)
         grid.confidence = 1.0 if sure else round(cut.confidence, 3)
         grid.boxes = [Box(self.number, *(round(side, 1) for side in self.view.back(box).tolist()))]

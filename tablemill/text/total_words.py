@@ -1,4 +1,4 @@
-"""The labels that announce a total. A word is never proof, as Total Gas is a supplier: see sums.py."""
+"""The labels that announce a total. A word is never proof, as Total Gas is a supplier: see values/sums.py."""
 
 from __future__ import annotations
 
