@@ -273,3 +273,39 @@ def test_the_only_figure_of_a_ruled_column_keeps_to_its_row(sheet, count):
     for x in (56, 125, 310, 390, 470):
         sheet.line(x, 140, x, 156 + 20 * count)
     assert sheet.rows() == [_flat(rows)]
+
+
+ITEMS = (
+    ("Item", "Qty", "Price", "Amount"),
+    ("Mooring rope", "2", "41.50", "83.00"),
+    ("Fender", "4", "19.25", "77.00"),
+)
+TOTALS = {"Subtotal": "160.00", "VAT 20%": "32.00", "Total due": "192.00"}
+
+
+@pytest.mark.parametrize("notes", [False, True])
+@pytest.mark.parametrize("gap", [20, 300])
+@pytest.mark.parametrize("style", ["grid", "open"])
+@pytest.mark.parametrize("count", [2, 3])
+def test_an_invoice_has_its_totals_and_not_the_notes_beside_them(sheet, count, style, gap, notes):
+    y = sheet.table(ITEMS[:count], style=style, stub=220) + gap
+    for line, (label, amount) in enumerate(TOTALS.items()):
+        sheet.text(440, y + 18 * line, label, align="right")
+        sheet.text(528, y + 18 * line, amount, align="right")
+    for line, text in enumerate(
+        ["Notes", "Please pay within thirty days,", "and quote this number."] * notes
+    ):
+        sheet.text(76, y - 2 + 12 * line, text)
+    amounts = {rows: text for (rows, columns), text in sheet.data().items() if columns == ("Amount",)}
+    assert amounts == {(row[0],): row[-1] for row in [*ITEMS[1:count], *TOTALS.items()]}
+
+
+def test_a_last_row_with_total_among_its_cells_keeps_them_all(sheet):
+    rows = (
+        ("Pier", "Year", "Sailings"),
+        ("North", "2024", "412"),
+        ("South", "2025", "388"),
+        ("Both", "Total", "800"),
+    )
+    sheet.table(rows, style="open")
+    assert sheet.rows() == [rows]
