@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -11,11 +10,10 @@ from tablemill.structure.cuts import Cuts
 from tablemill.structure.depth import Line
 from tablemill.structure.later_heads import later_heads
 from tablemill.structure.layout import Layout
+from tablemill.text.sentences import PAGE_NUMBER
 from tablemill.values.spelling import DATE, NUMBER, WORDS, is_year
 
 PAGE_TOP_ROWS = 3  # a page's number, and perhaps the report's title again
-
-_PAGE_NUMBER = re.compile(r"(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|von|de|di|sur|/) ?\d+)?", re.I)
 
 
 @dataclass(slots=True)
@@ -70,7 +68,7 @@ def _page_numbers(layout: Layout, heads: set[int], body: int) -> set[int]:
         row
         for head in heads
         for row in range(max(head - PAGE_TOP_ROWS, body), head)
-        if (cell := layout.only_cell(row)) is not None and _PAGE_NUMBER.fullmatch(layout.grid.texts[cell])
+        if (cell := layout.only_cell(row)) is not None and PAGE_NUMBER.fullmatch(layout.grid.texts[cell])
     }
 
 

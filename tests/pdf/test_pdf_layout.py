@@ -323,3 +323,30 @@ def test_scattered_text_in_a_hinted_area_is_all_kept_once(new_sheet, texts, rule
         "".join(written.values()).replace(" ", "")
     )
     assert all((grid.slots() >= 0).sum() == (grid.row_spans * grid.column_spans).sum() for grid in grids)
+
+
+def test_a_flow_chart_with_its_caption_is_not_a_table(sheet):
+    sheet.prose(80)
+    levels = [["Ticket"], ["Valid today", "Out of date"], ["Board", "Wait", "Renew", "Refund"]]
+    for level, names in enumerate(levels):
+        for place, name in enumerate(names):
+            x, y = 300 + (place - (len(names) - 1) / 2) * 248 / len(names), 180 + 26 * level
+            sheet.text(x, y, name, size=9, align="centre")
+            sheet.canvas.rect(x - 30, 786 - y, 60, 18)
+            sheet.line(x, y - 12, x, y - 20)
+    sheet.text(220, y + 36, "Figure 2. What to do with a ticket")
+    sheet.prose(y + 80)
+    assert sheet.tables() == []
+
+
+def test_a_table_of_one_row_keeps_its_long_label(sheet):
+    label, y = "Scheduled payments — leases of harbour equipment", sheet.prose(80, x=30, width=550) + 20
+    sheet.text(370, y, "Year Ended", "Times-Bold", 8)
+    sheet.text(30, y + 27, label, "Times-Roman")
+    for column in range(5):
+        x = 250 + 55 * column
+        sheet.text(x + 12, y + 13, str(2025 + column), "Times-Bold", 8)
+        sheet.line(x, y + 16, x + 50, y + 16)
+        sheet.text(x + 48, y + 27, f"{218.3 / (column + 1):.1f}", "Times-Roman", align="right")
+    sheet.prose(y + 50, x=30, width=550)
+    assert [rows for rows, _ in sheet.data()] == [(label,)] * 5

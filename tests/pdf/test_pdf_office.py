@@ -309,3 +309,42 @@ def test_a_last_row_with_total_among_its_cells_keeps_them_all(sheet):
     )
     sheet.table(rows, style="open")
     assert sheet.rows() == [rows]
+
+
+PIERS = ("North Quay", "Castle Point", "Long Sands", "Outer Light", "Mill Bay", "Old Slip")
+
+
+def _wide_table(sheet, further):
+    """Its second page has these columns, and no stub."""
+    sheet.text(72, 190, "Table 4. Fares, in thousands of euros", "Helvetica-Bold")
+    rows = [("Pier", "Spring", "Summer")] + [
+        (pier, str(40 + at), str(90 - at)) for at, pier in enumerate(PIERS)
+    ]
+    sheet.table(rows, style="open")
+    sheet.canvas.showPage()
+    sheet.table(further, style="open", stub=60)
+    return [cell for cell in sheet.tables()[1].cells() if cell.role == "data"]
+
+
+def test_further_columns_on_the_next_page_have_the_labels_and_scale_of_their_rows(sheet):
+    figures = [(str(at * 37 % 90 + 5), str(20 + at)) for at in range(6)]
+    cells = _wide_table(sheet, [("Autumn", "Winter"), *figures])
+    assert [(cell.row_labels, cell.column_labels, cell.value) for cell in cells] == [
+        ((pier,), (season,), int(text) * 1000)
+        for pier, row in zip(PIERS, figures, strict=True)
+        for season, text in zip(("Autumn", "Winter"), row, strict=True)
+    ]
+
+
+def test_a_table_of_years_on_the_next_page_keeps_its_own_labels(sheet):
+    cells = _wide_table(sheet, [("Year", "Boats"), *[(str(2019 + at), str(at * 7 % 5)) for at in range(6)]])
+    assert [cell.row_labels for cell in cells] == [(str(2019 + at),) for at in range(6)]
+
+
+@pytest.mark.parametrize("number", ["{}", "- {} -", "Page {} of 9"])
+def test_a_page_number_above_the_margin_does_not_part_a_table(sheet, number):
+    rows = [("Ferry", "Master"), *[(pier, f"Captain of {pier}") for pier in PIERS]]
+    sheet.text(300, sheet.table(rows[:5], top=560, width=200) + 40, number.format(7))
+    sheet.canvas.showPage()
+    sheet.table(rows[5:], top=80, width=200, head=False)
+    assert sheet.rows() == [tuple(rows)]

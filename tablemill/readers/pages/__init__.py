@@ -14,6 +14,7 @@ from tablemill.readers.pages.page_reading import read_page, why_no_ocr
 from tablemill.readers.pages.sources.documents import chosen_pages, opened
 from tablemill.readers.pages.tables.captions import context_at_foot
 from tablemill.readers.pages.tables.continuation import Chain, Printed
+from tablemill.readers.pages.tables.further_columns import with_borrowed_stub
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.layout import Part
 from tablemill.readers.pages.text.phrases import Phrases
@@ -143,6 +144,8 @@ class _Tables:
         if parts and page == self.page + 1 and self.text:
             _lead_in(parts[0], self.text)
         earlier = self.last_page[::-1] if page == self.page + 1 else []
+        if earlier and parts and (labelled := with_borrowed_stub(parts[0], earlier[0].last)):
+            parts[0], earlier = labelled, []
         continued = (
             _continued(earlier, parts, (Printed(self.text), Printed(text))) if earlier and parts else {}
         )

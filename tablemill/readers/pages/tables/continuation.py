@@ -13,10 +13,12 @@ from tablemill.readers.pages.tables.layout import Part
 from tablemill.readers.pages.tables.split_rows import is_figure, mended
 from tablemill.readers.pages.text.keywords import label_of
 from tablemill.readers.pages.text.phrases import Phrases
+from tablemill.text.sentences import PAGE_NUMBER
 
 _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuación|inuação|'?d|\.)|concluded|suite|fortsetzung)|续|続", re.I
 )
+_BARE_NUMBER = re.compile(r"\W{0,2}\d{1,3}\W{0,2}")
 
 FOOT_OF_PAGE = 0.7  # a table that ends above this share of the page was not cut short by it
 STRAY_LINES = 3  # of running heads and feet outside the margins, allowed where the heading is repeated
@@ -34,14 +36,19 @@ class Printed:
         self.text = _unspaced(phrases.texts if phrases else ())
 
     def lacks(self, lines: Iterable[str]) -> list[str]:
-        return [line for line in lines if _unspaced([line]) not in self.text]
+        return [line for line in lines if _unspaced([line]) not in self.text and not _is_page_number(line)]
 
     def repeats(self, part: Part) -> bool:
         """Whether a table of the other page, such as an account's name and number, is on this one too."""
         texts = part.grid.texts
-        return len(texts) <= MAX_REPEATED_CELLS and len(_unspaced(self.lacks(texts))) < CHANGED_SHARE * len(
-            _unspaced(texts)
-        )
+        if len(texts) > MAX_REPEATED_CELLS:
+            return False
+        changed = [text for text in texts if _unspaced([text]) not in self.text]
+        return len(_unspaced(changed)) < CHANGED_SHARE * len(_unspaced(texts))
+
+
+def _is_page_number(line: str) -> bool:
+    return bool(PAGE_NUMBER.fullmatch(line) or _BARE_NUMBER.fullmatch(line))
 
 
 def _unspaced(texts: Iterable[str]) -> str:

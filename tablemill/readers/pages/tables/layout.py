@@ -21,7 +21,7 @@ from tablemill.readers.pages.tables.doubts import edge_doubts, voted_doubts
 from tablemill.readers.pages.tables.drawn_cells import drawn_cut
 from tablemill.readers.pages.tables.hints import Hints
 from tablemill.readers.pages.tables.links import add_links
-from tablemill.readers.pages.tables.overrides import is_listing
+from tablemill.readers.pages.tables.overrides import is_diagram, is_listing
 from tablemill.readers.pages.tables.regions import IN_TABLE, find_regions, may_hold_table
 from tablemill.readers.pages.tables.spans import Cut, find_cells
 from tablemill.readers.pages.tables.tags import Breaks, PageTags, Verdict, with_cell_edges
@@ -135,8 +135,9 @@ def _add_parts(
             add_links(part.grid, page.links)
             part.grid.notes, part.grid.context = list(text.notes), list(text.context)
             part.grid.dated_lines = list(text.dated_lines)
-            part.genuine = bool(hints or text.caption) or not is_listing(
-                part.grid, part.rows, part.columns, phrases, part.members
+            part.genuine = bool(hints or text.caption) or not (
+                is_listing(part.grid, part.rows, part.columns, phrases, part.members)
+                or is_diagram(part.grid, text.lines_below)
             )
     layout.parts += _in_reading_order(parts)
 

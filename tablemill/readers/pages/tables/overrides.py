@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from tablemill.core.grid import SHADED, Grid
 from tablemill.readers.pages.page import Floats, Indexes
 from tablemill.readers.pages.tables.cuts import Bands
+from tablemill.readers.pages.tables.doubts import UNSURE_EDGE
+from tablemill.readers.pages.tables.split_rows import is_figure
+from tablemill.readers.pages.text.keywords import FIGURE_CAPTION
 from tablemill.readers.pages.text.phrases import Phrases
 
 COMMENTED_SHARE = 0.3  # of a listing's rows
 PITCH_SPREAD = 0.03  # in the width of a character, over the middle half of the phrases
 ITEM_SHARE = 0.75  # of the cells under the first row; the rest may be the lists' titles
+FILLED_SHARE = 0.7  # of a grid's slots
 
 _COMMENT = re.compile(r"(?<!\S)(?:#|//|--|/\*)\s+(?!of\b)[^\W\d]")  # "# of" begins a count
 _ITEM = re.compile(r"^(?:[•◦‣·▪■●–-]|\d\d?[.)]|[a-z]\))( |\n)(?=.*[^\W\d])", re.M)
@@ -28,6 +33,15 @@ def is_listing(grid: Grid, rows: Bands, columns: Bands, phrases: Phrases, member
     if _is_code(texts, phrases.boxes_of(members), len(rows.starts)):
         return True
     return not np.count_nonzero(rows.ruled) and _is_lists(grid)
+
+
+def is_diagram(grid: Grid, lines_below: Sequence[str]) -> bool:
+    """The scattered labels of a drawing with a figure's caption, at whose edge the networks were unsure."""
+    is_thin = grid.row_count <= 2 or len(grid) < FILLED_SHARE * grid.row_count * grid.column_count
+    if UNSURE_EDGE not in grid.doubts or not is_thin or 2 * sum(map(is_figure, grid.texts)) > len(grid):
+        return False
+    first = next((line for line in lines_below if FIGURE_CAPTION.match(line) or line.endswith(".")), "")
+    return bool(FIGURE_CAPTION.match(first))
 
 
 def _is_code(texts: list[str], boxes: Floats, row_count: int) -> bool:

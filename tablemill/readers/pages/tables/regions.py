@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tablemill.readers.pages.graphics.drawing import Drawing
-from tablemill.readers.pages.model.graph import Graph
-from tablemill.readers.pages.model.neighbours import LEFT
+from tablemill.readers.pages.model.graph import LINE, Graph
+from tablemill.readers.pages.model.neighbours import LEFT, RIGHT
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, centres, clusters, inside, middle
-from tablemill.readers.pages.text.phrases import Phrases
+from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 # The network's outputs. The first four say whether the neighbour on that side is in the same table.
 IN_TABLE = 4
@@ -29,6 +29,7 @@ LINE_VOTES = 1.0  # the weight, in links, of the votes on whether the line under
 BREAK_VOTES = 24.0  # for a cut, where prose stands in a gap, or a table opens under a wide one
 SURELY_IN_TABLE = 0.9
 ALONGSIDE = 0.8  # of a scrap's width, for it to lie over or under a table
+WORDED = 0.2  # the most that digits make up of a label, as against a question's number
 MARGIN = 0.1  # of the page at each edge, where running heads and page numbers stand
 
 
@@ -72,7 +73,19 @@ def find_regions(phrases: Phrases, graph: Graph, votes: Floats) -> list[Indexes]
             boxes.append(box)
     for scrap, is_line in sorted(scraps, key=lambda each: each[1]):
         _add_scrap(scrap, is_line, boxes, graph.em)
-    return [inside(middles, box).nonzero()[0] for box in boxes]
+    return [_with_lone_label(inside(middles, box), box, phrases, graph, votes) for box in boxes]
+
+
+def _with_lone_label(members: Flags, box: Floats, phrases: Phrases, graph: Graph, votes: Floats) -> Indexes:
+    """The only text to the left of a table is its stub, if it is surely in one or leads a row of figures."""
+    _, tops, rights, bottoms = phrases.boxes.T
+    beside = ((rights < box[0]) & (bottoms > box[1]) & (tops < box[3])).nonzero()[0]
+    if len(beside) == 1 and phrases.traits[DIGIT_SHARE, (label := beside[0])] < WORDED:
+        after = graph.neighbours[RIGHT, label]
+        is_level = after >= 0 and graph.groups[LINE, after] == graph.groups[LINE, label]
+        leads = is_level and phrases.traits[DIGIT_SHARE, after] > 0.5
+        members[label] = leads or votes[IN_TABLE, label] > SURELY_IN_TABLE
+    return members.nonzero()[0]
 
 
 def _add_scrap(scrap: Floats, is_line: bool, boxes: list[Floats], em: float) -> None:

@@ -105,7 +105,7 @@ def _last_lines(members: Indexes, phrases: Phrases, graph: Graph) -> tuple[Total
 
 def _line(figure: int, phrases: Phrases, graph: Graph, set_in: float) -> TotalLine | None:
     """Before the amount may stand its currency, and before that a rate."""
-    texts, boxes, before = phrases.texts, phrases.boxes, []
+    texts, boxes, before = phrases.texts, phrases.boxes, list[int]()
     if not _AMOUNT.fullmatch(texts[figure]):
         return None
     phrase = graph.neighbours.item(LEFT, figure)
@@ -171,7 +171,7 @@ def add_totals(items: Cut, totals: tuple[TotalLine, ...], phrases: Phrases) -> C
         first=np.append(items.columns.first, places[1]), last=np.append(items.columns.last, places[1])
     )
     return items._replace(
-        cells=Cells(*map(np.concatenate, zip(items.cells, added, strict=True))),
-        rows=Bands(*map(np.concatenate, zip(items.rows, rows, strict=True))),
+        cells=Cells._make(map(np.concatenate, zip(items.cells, added, strict=True))),
+        rows=Bands._make(map(np.concatenate, zip(items.rows, rows, strict=True))),
         columns=columns,
     )
