@@ -20,6 +20,7 @@ LONGEST_BALANCE = 80  # characters; a longer label mentions the beginning of the
 _BALANCE = re.compile(
     r"\b(?:balances?|outstanding|(?:un|non-?)vested|stand|solde|saldo)\b|^(?:as )?(?:at|of) ", re.I
 )
+_CODE = re.compile(r"(?:[03-9]\d|2[2-9])\d\d")
 _NAMES_AN_ISSUE = re.compile(
     r"\b(?:issu\w+|dated|notes|bonds?|debentures?|debt|loans?|agreement|facility)\b", re.I
 )
@@ -32,6 +33,8 @@ def row_periods(figures: Figures, are_columns_dated: bool) -> list[When | None]:
     dates, date_of_path = _whole_dates(figures)
     labels = set(chain.from_iterable(paths)).difference(dates)
     said = _of_labels(labels, are_columns_dated) if may_state_time("\n".join(labels)) else {}
+    for code in _codes(paths) if said else ():
+        said.pop(code, None)
     if said := said | dates:
         whens = as_months([_of_row(path, said) for path in paths])
     for path, when in date_of_path.items():
@@ -84,6 +87,14 @@ def _of_labels(labels: set[str], are_columns_dated: bool) -> dict[str, When]:
             if not _NAMES_AN_ISSUE.search(label)
         }
     return said
+
+
+def _codes(paths: list[LabelPath]) -> set[str]:
+    """Among accounts 1000 and 4000, 2000 is no year."""
+    depths = {depth for path in paths for depth, label in enumerate(path) if _CODE.fullmatch(label)}
+    return {
+        label for path in paths for depth in depths for label in path[depth : depth + 1] if label.isdigit()
+    }
 
 
 def _closes_on_new_years_eve(found: dict[str, When]) -> bool:

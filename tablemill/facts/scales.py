@@ -18,6 +18,7 @@ from tablemill.facts.quantities import MAYBE_SHARES, SHARES
 from tablemill.facts.scale_evidence import SMALL, YEAR, Figure, Labels, Whole, stems
 from tablemill.facts.scale_rules import resolve
 from tablemill.facts.signs import carried_forms
+from tablemill.facts.unit_columns import Resolved, with_unit_columns
 from tablemill.facts.unit_lines import has_own_sentence, leads_several, line_layers, table_layers
 
 YEARS = (1900, 2100)
@@ -57,12 +58,18 @@ class Scales:
 
     def resolve(self, is_summed: NDArray[np.bool_], lacks_scale: bool) -> tuple[np.ndarray, list, np.ndarray]:
         """Each figure's value, and the units with each figure's place among them."""
+        figures = self.figures
+        powers, units, unit_of = with_unit_columns(figures, self.said, self._stated(is_summed, lacks_scale))
+        scaled = times_power(figures.numbers, powers) if powers.any() else figures.numbers
+        return _in_workbook_scale(figures, scaled), units, unit_of
+
+    def _stated(self, is_summed: NDArray[np.bool_], lacks_scale: bool) -> Resolved:
         figures, values = self.figures, self.figures.table.values
         forms, own = values.forms, values.form_of_cell[figures.cells]
         signs = carried_forms(figures, forms, own)
         is_plain = not self.measures and not lacks_scale
         if is_plain and not any(form.unit for form in forms):
-            return _in_workbook_scale(figures, figures.numbers), [None], signs
+            return Resolved(np.zeros_like(signs), [None], signs)
         subjects = {word for measure in self.measures for word in stems(measure.subject)}
         (rows, row_of), (columns, column_of) = (
             [([_NO_LABELS], np.zeros(len(paths), np.int32)) for paths in self.paths]
@@ -94,9 +101,7 @@ class Scales:
             for form, sign, row, column, line, size, summed, odd, digits in keys
         ]
         units, unit_of = numbered([None, *(unit for _, unit in found)])
-        powers = [power for power, _ in found]
-        scaled = times_power(figures.numbers, np.array(powers)[places]) if any(powers) else figures.numbers
-        return _in_workbook_scale(figures, scaled), units, unit_of[1:][places]
+        return Resolved(np.array([power for power, _ in found])[places], units, unit_of[1:][places])
 
     def _whole(self, own: np.ndarray, columns: list[Labels], lacks_scale: bool) -> Whole:
         forms, counts = self.figures.table.values.forms, [0, 0, 0]

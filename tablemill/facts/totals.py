@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tablemill.core.errors import Reason
 from tablemill.core.grid import FOOTER, SUMMED, Ints
-from tablemill.core.table import Paths
-from tablemill.facts.figures import DATA, MOST_LABELS_READ, Figures
+from tablemill.core.table import Paths, Table
+from tablemill.facts.figures import DATA, MOST_LABELS_READ, ROW_LABEL, Figures
 from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.number_columns import names_a_balance
 from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums, last_digit
@@ -55,9 +55,10 @@ class Matrix(NamedTuple):
 def find_totals(figures: Figures) -> Totals:
     """Also gives the cells that do not add up their doubts."""
     table, grid = figures.table, figures.table.grid
+    row_of, column_of = _rows_of_lists(table), _joined_columns(figures)
     rows, columns = (
-        _axis(figures.rows, table.row_paths, figures.row_paths),
-        _axis(figures.columns, table.column_paths, figures.column_paths),
+        _axis(row_of[figures.cells], table.row_paths, figures.row_paths),
+        _axis(column_of[figures.cells], table.column_paths, figures.column_paths),
     )
     labelled = rows.is_hinted | (grid.styles[figures.cells[rows.figures]] & (FOOTER | SUMMED) > 0)
     is_data, is_total = table.roles == DATA, grid.styles & SUMMED > 0
@@ -78,7 +79,7 @@ def find_totals(figures: Figures) -> Totals:
     for each in row_sums:
         is_summed[each.parts] |= each.holds
         is_summed[each.total] |= each.holds
-    for sums, axis, positions in ((row_sums, rows, grid.rows), (column_sums, columns, grid.columns)):
+    for sums, axis, positions in ((row_sums, rows, row_of), (column_sums, columns, column_of)):
         # A line that is called just "Total" is one, even if some of its parts are not shown.
         plain = [
             line for line in axis.called_total if says_only_total(axis.labels[line]) and len(axis.labels) > 2
@@ -94,6 +95,27 @@ def find_totals(figures: Figures) -> Totals:
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
     return Totals(is_total & is_data, is_summed[rows.of_figure, columns.of_figure])
+
+
+def _rows_of_lists(table: Table) -> Ints:
+    """Each cell's row, as if the lists that stand side by side stood one below the other."""
+    grid, roles = table.grid, table.roles
+    opens = (roles[1:] == ROW_LABEL) & (roles[:-1] == DATA) & (grid.rows[1:] == grid.rows[:-1])
+    if not opens.any():
+        return grid.rows
+    lists = np.unique(grid.columns[1:][opens]).searchsorted(grid.columns, "right")
+    return (grid.rows + lists * grid.row_count).astype(np.int32)
+
+
+def _joined_columns(figures: Figures) -> Ints:
+    """Each cell's column. Where accounts set parts and totals apart under one heading, the two are one."""
+    grid, headings = figures.table.grid, figures.table.column_paths.labels[1:]
+    is_new = [not heading or heading != before for before, heading in pairwise([(), *headings])]
+    if all(is_new) or len(is_new) < grid.column_count:
+        return grid.columns
+    columns = np.cumsum(is_new, dtype=np.int32)[grid.columns]
+    shares_a_row = (np.diff(figures.rows) == 0) & (np.diff(columns[figures.cells]) == 0)
+    return grid.columns if shares_a_row.any() else columns
 
 
 def _axis(positions: Ints, paths: Paths, path_of_figure: Ints) -> Axis:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from tablemill.structure.closing_totals import MOST_CLOSING_ROWS
 from tablemill.structure.column_paths import column_paths
 from tablemill.structure.features import MOST_HEAD_ROWS
 from tablemill.structure.later_heads import wording
+from tablemill.structure.later_stubs import later_stubs
 from tablemill.structure.layout import Layout
 from tablemill.structure.row_paths import row_paths
 from tablemill.structure.rows import Rows
@@ -68,7 +70,25 @@ def assign_roles(
     columns, first_path_of_row = _columns(layout, rows)
     column_of_cell = (first_path_of_row.take(grid.rows) + grid.columns) * in_body
     row_of_cell = path_of_row.take(grid.rows) * (in_body | (roles == _SECTION) if sections else in_body)
-    return Structure(roles, [(), *paths], row_of_cell, columns, column_of_cell)
+    structure = Structure(roles, [(), *paths], row_of_cell, columns, column_of_cell)
+    for column in later_stubs(layout, rows, columns[1 : layout.width + 1]):
+        _label_from(column, layout, structure)
+    return structure
+
+
+def _label_from(column: int, layout: Layout, structure: Structure) -> None:
+    """The cells from this column on take their row's label from it, in place of that of the first list."""
+    grid, roles = layout.grid, structure.roles
+    cells = ((grid.columns == column) & (roles <= _ROW_LABEL)).nonzero()[0]
+    path_of_row = np.zeros(len(layout.slots), np.int32)
+    sections = {grid.texts[cell] for cell in (roles == _SECTION).nonzero()[0].tolist()}
+    for cell in cells.tolist():
+        path_of_row[grid.rows[cell] :][: grid.row_spans[cell]] = len(structure.row_paths)
+        above = takewhile(sections.__contains__, structure.row_paths[structure.row_of_cell[cell]])
+        structure.row_paths.append((*above, grid.texts[cell]))
+    is_later = (grid.columns >= column) & (roles <= _ROW_LABEL)
+    structure.row_of_cell[is_later] = path_of_row[grid.rows[is_later]]
+    roles[cells] = _ROW_LABEL
 
 
 def _columns(layout: Layout, rows: Rows) -> tuple[list[LabelPath], Ints]:

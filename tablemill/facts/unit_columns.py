@@ -1,0 +1,169 @@
+"""A column that gives each row its unit, as in "Revenue | £ million | 412" or "120.50 | EUR"."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tablemill.core.columns import take
+from tablemill.core.grid import Ints
+from tablemill.core.table import LabelPath
+from tablemill.facts.figures import DATA, Figures, combinations, numbered
+from tablemill.facts.label_units import Said
+from tablemill.facts.measures import UNSURE, Measure
+from tablemill.facts.quantities import MAYBE_RATIO, RATIO, kind_of, names_a_reference
+from tablemill.facts.units import statement_in
+from tablemill.facts.vocabulary import TEXTS_REMEMBERED
+
+LONGEST_UNIT = 30  # characters
+SAMPLED_CELLS = 50
+KNOWN_SHARE = 0.6  # of the cells of a column with no heading
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])", re.I)
+
+
+_HEADING = re.compile(
+    r"\W*(?:units?(?: of measure\w*)?|uom|measure|(?:maß|mass|mengen)?einheit|unités?|unidade?s?|unità"
+    r"|eenheid|enhet|currency|ccy|währung|devise|moneda|moeda|valuta|单位|單位|単位|단위|币种"
+    r"|ед\w*\.? ?изм\w*)\W*",
+    re.I,
+)
+_QUANTITY = _words("qty|quantity|volume|result|menge|quantité|qté|cantidad|quantidade|quantità|aantal|数量")
+_PRICE = _words(r"price|rate|cost|\w*preis|prix|precio|preço|prezzo|prijs|单价|単価")
+_AMOUNT = _words(
+    r"amount|total|value|balance|debit|credit|net|gross|tax|\w*betrag|montant|importe?o?|金额|金額"
+)
+_KEY = _words("year|jahr|année|año|time|period|id|no|nr|number|code|rank")
+_COUNTS = re.compile(r"(?:numbers?|no\.?|nos\.?|#|count|each|ea|anzahl|nombre|número|ratio|x|n/?a|\W+)", re.I)
+_DITTO = re.compile(r"[\"”„〃]|''|do\.?|ditto", re.I)
+_SCALED = re.compile(r"(1?['’, .]?000s?|mn|bn)(?: (.+)|)")
+
+
+class Resolved(NamedTuple):
+    """For each figure, its power of ten and the place of its unit."""
+
+    powers: np.ndarray
+    units: list[str | None]
+    unit_of: np.ndarray
+
+
+def with_unit_columns(figures: Figures, said: Said, resolved: Resolved) -> Resolved:
+    """Nothing speaks of a figure more directly, but for its own text and the heading of its column."""
+    table = figures.table
+    headings, paths = table.column_paths.labels, table.column_paths.of_cell
+    for path in _unit_columns(figures):
+        cells = ((paths == path) & (table.roles == DATA)).nonzero()[0]
+        texts, text_of = _texts_by_row(figures, cells)
+        others = [at for at in figures.used_columns if at != path and _may_take_unit(headings[at], said)]
+        meant = _columns_meant(others, path, headings, list(filter(None, map(_measure, texts))))
+        is_plain = np.array([not (form.measure or form.power) for form in table.values.forms])
+        chosen = np.isin(figures.column_paths, meant) & is_plain[table.values.form_of_cell[figures.cells]]
+        if chosen.any():
+            are_quantities = bool(_QUANTITY.search(" ".join(headings[meant[0]])))
+            measures = [Measure(UNSURE) if t == "m" and not are_quantities else _measure(t) for t in texts]
+            resolved = _restated(resolved, chosen, measures, text_of[figures.rows[chosen]])
+    return resolved
+
+
+def _unit_columns(figures: Figures) -> list[int]:
+    """Their paths. Units must bear the heading out, as "Unit" may also head wards, flats or a count."""
+    table, found = figures.table, []
+    for path, labels in enumerate(table.column_paths.labels):
+        is_named = bool(labels and _HEADING.fullmatch(labels[-1]))
+        if path and (is_named or (not labels and path not in figures.column_paths)):
+            cells = ((table.column_paths.of_cell == path) & (table.roles == DATA)).nonzero()[0]
+            texts = [table.grid.texts[cell] for cell in cells[:SAMPLED_CELLS].tolist()]
+            known = [text for text in texts if _stated(text) or (is_named and re.search(r"\w/\D", text))]
+            is_worded = 2 * sum(text[0].isdigit() and not _SCALED.fullmatch(text) for text in texts) < len(
+                texts
+            )
+            if known and is_worded and (is_named or len(known) >= KNOWN_SHARE * len(texts)):
+                found.append(path)
+    return found
+
+
+def _texts_by_row(figures: Figures, cells: np.ndarray) -> tuple[list[str], Ints]:
+    """The distinct texts, and each row's place among them. A merged cell or a ditto mark holds on."""
+    grid = figures.table.grid
+    texts = ["", *take(grid.texts, cells)]
+    dittos = set(filter(_DITTO.fullmatch, set(texts)))
+    for at, text in enumerate(texts if dittos else ()):
+        if text in dittos:
+            texts[at] = texts[at - 1]
+    distinct, places = numbered(texts)
+    rows = np.arange(grid.row_count)
+    above = grid.rows[cells].searchsorted(rows, "right")
+    ends = np.append(0, grid.rows[cells] + grid.row_spans[cells])
+    return distinct, places[above] * (rows < ends[above])
+
+
+def _stated(text: str) -> Measure | None:
+    said = statement_in(f"({text})") if len(text) <= LONGEST_UNIT else None
+    return said.measures[0] if said and said.is_bare and len(said.measures) == 1 else None
+
+
+@lru_cache(maxsize=TEXTS_REMEMBERED)
+def _measure(text: str) -> Measure | None:
+    """A unit that is not known stays as it is printed."""
+    if not text or len(text) > LONGEST_UNIT:
+        return None
+    if scaled := _SCALED.fullmatch(text):
+        rest = _stated(scaled[2] or "") or Measure(unit=scaled[2])
+        return rest._replace(power={"mn": 6, "bn": 9}.get(scaled[1], 3))
+    if stated := _stated(text):
+        return stated
+    if (said := statement_in(text)) and any(each.power for each in said.measures):
+        return said.measures[0] if len(said.measures) == 1 else Measure(UNSURE)
+    return Measure() if _COUNTS.fullmatch(text) else Measure(unit=text)
+
+
+def _may_take_unit(heading: LabelPath, said: Said) -> bool:
+    if any(measure.unit for label in heading for measure in said.get(label, ())):
+        return False
+    last = heading[-1] if heading else ""
+    is_key = _KEY.fullmatch(last.rstrip(". ").rpartition(" ")[2]) or names_a_reference(last)
+    return not is_key and kind_of(last) not in (RATIO, MAYBE_RATIO)
+
+
+def _columns_meant(
+    others: list[int], own: int, headings: list[LabelPath], measures: list[Measure]
+) -> list[int]:
+    """Those that their headings pick out, or else all that follow, or else all that come before."""
+
+    def named(words: re.Pattern[str]) -> list[int]:
+        return [at for at in others if words.search(" ".join(headings[at]))]
+
+    quantities, prices = named(_QUANTITY), named(_PRICE)
+    if all(each.is_money and not each.power for each in measures):
+        return sorted({*prices, *named(_AMOUNT)}) or [at for at in others if at not in quantities]
+    if quantities or (prices and not any(each.is_money for each in measures)):
+        return quantities
+    return [at for at in others if at > own] or others
+
+
+def _restated(resolved: Resolved, chosen: np.ndarray, measures: list[Measure | None], own: Ints) -> Resolved:
+    """`own` has the place of each chosen figure's measure."""
+    keys, places = combinations(own, resolved.powers[chosen] - UNSURE, resolved.unit_of[chosen])
+    found = [_combined(measures[at], power + UNSURE, resolved.units[unit]) for at, power, unit in keys]
+    units, unit_of = numbered([*resolved.units, *(unit for _, unit in found)])
+    restated = Resolved(resolved.powers.copy(), units, unit_of[resolved.unit_of])
+    restated.powers[chosen] = np.array([power for power, _ in found])[places]
+    restated.unit_of[chosen] = unit_of[len(resolved.units) :][places]
+    return restated
+
+
+def _combined(own: Measure | None, power: int, unit: str | None) -> tuple[int, str | None]:
+    """A row's own measure, with what was said of the whole table or column."""
+    if own is None:
+        return power, unit
+    if own.power:
+        return own.power, own.unit or unit
+    if own.is_money:
+        return power, own.unit
+    is_other_measure = own.unit == "%" or unit not in (None, own.unit)
+    return 0 if is_other_measure else power, own.unit
