@@ -351,3 +351,24 @@ def test_lost_merges_of_two_levels_are_found_beside_a_lone_column():
     assert [cell.column_labels for cell in table.cells() if cell.text == "18.0"] == [
         ("Of which", "Vans", "Share")
     ]
+
+
+def test_lists_side_by_side_have_their_own_labels_and_totals(data_of):
+    cells = data_of("""
+        #Earnings | #Hours | #Amount  | #Deductions      | #Amount
+        Basic pay | 160    | 2,480.00 | Income tax       | 334.20
+        Overtime  | 6      | 139.50   | Insurance        | 133.72
+        Total pay |        | 2,619.50 | Pension          | 108.78
+                  |        |          | Total deductions | 576.70
+    """)
+    assert [(cell.row_labels, cell.is_total) for cell in cells.values() if "." in cell.text] == [
+        ((label,), label.startswith("Total"))
+        for label in "Basic pay,Income tax,Overtime,Insurance,Total pay,Pension,Total deductions".split(",")
+    ]
+
+
+def test_words_between_like_headings_are_not_always_a_stub(data_of):
+    cells = data_of(
+        "#Pupil | #Score | #Grade | #Score | #Grade\nAnn | 71 | Merit | 80 | Good\nBo | 50 | Pass | 40 | Fail"
+    )
+    assert cells["80"].row_labels == ("Ann",)

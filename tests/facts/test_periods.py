@@ -178,3 +178,8 @@ def test_a_range_in_the_title_gives_its_years_no_month(facts):
 def test_the_month_of_a_forecast_is_not_its_period(facts):
     cells = facts("Outlook, March 2031\nCrop | 2031 | 2032 | 2033\nOats | 41 | 43 | 47\nRye | 12 | 15 | 19")
     assert [cells[text].period for text in ("41", "43")] == ["2031", "2032"]
+
+
+def test_an_account_number_among_others_is_no_year(facts):
+    cells = facts("Code | Balance\n1000 | 52.00\n2000 | 24.00\n4000 | 90.00")
+    assert [cell.period for cell in cells.values()] == [None] * 3

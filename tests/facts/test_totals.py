@@ -60,3 +60,15 @@ def test_a_running_balance_that_breaks_is_a_doubt(document, step):
     assert doubts("20.00") == [
         "balance: it does not follow from the last balance and the amounts since (row 4)"
     ]
+
+
+def test_parts_and_totals_in_two_columns_under_one_heading_add_up(facts):
+    cells = facts("""
+        Item               | £       | £
+        Stocks             | 4,100   |
+        Debtors            | 21,050  |
+        Creditors          | (9,450) |
+        Net current assets |         | 15,700
+        Boats              |         | 52,300
+    """)
+    assert [text for text, cell in cells.items() if cell.is_total] == ["15,700"]

@@ -10,6 +10,7 @@ PROSE = (
 )
 LINK = "<a href=x>{}</a>".format
 FIELD = "<input name=q>"
+STOPS = list(enumerate(["Quay", "Mill Lane", "Hospital", "Station"]))
 WEEKS = ";".join("|".join(str(7 * week + day + 1) for day in range(7)) for week in range(4))
 
 
@@ -38,8 +39,11 @@ def reading(page):
         table(f"Item|Price|Quantity;Bean|2.40|{FIELD};Pea|1.20|{FIELD}", "th"),
         table("Plan|Free|Pro;Sync|✓|✓;Share|✗|✓", "th"),
         table("|;" * 30 + "Seed|Price;Bean|2.40;Beet|1.85" + ";|" * 30),
+        table(
+            ";".join(f"{stop}|" + "|".join(f"{hour:02}:{at}5" for hour in range(6, 12)) for at, stop in STOPS)
+        ),
     ],
-    ids=["small", "key-value", "numbers", "links", "prose", "order form", "ticks", "blank rows"],
+    ids=["small", "key-value", "numbers", "links", "prose", "order form", "ticks", "blank rows", "timetable"],
 )
 def test_genuine_tables_are_kept(page):
     (found,) = tablemill.extract(page.encode())

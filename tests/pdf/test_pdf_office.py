@@ -348,3 +348,13 @@ def test_a_page_number_above_the_margin_does_not_part_a_table(sheet, number):
     sheet.canvas.showPage()
     sheet.table(rows[5:], top=80, width=200, head=False)
     assert sheet.rows() == [tuple(rows)]
+
+
+def test_a_figure_keeps_its_column_where_a_shaded_row_lacks_some_rules(sheet):
+    rows = [("Pier", "Boats", "Crew", "Total")] + [(pier, "12", "30", "42") for pier in PIERS]
+    rows[3] = (PIERS[2], "", "", "(6)")
+    sheet.table(rows, style="bare")
+    for row in range(len(rows)):
+        for x in (192, 432) if row == 3 else (192, 272, 352, 432):
+            sheet.line(x, 200 + 18 * row, x, 218 + 18 * row)
+    assert sheet.data()[(PIERS[2],), ("Total",)] == "(6)"

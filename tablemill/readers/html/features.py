@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import filterfalse, islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -39,6 +39,7 @@ FEATURES = (
 _NUMBER = re.compile(r"\D{0,4}\d[\d\W]*\D{0,5}")
 _DIGIT = re.compile(r"\d")
 _DAY = re.compile(r"\d\d?")
+_TIME = re.compile(r"\s*\d\d[:.]?\d\d\s*")
 _BULLET = re.compile(r"\W{0,2}|o|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.):]")
 _DATA_NAME = re.compile(
     r"data|wikitable|infobox|spec|stat|sort|compar|pric|result|strip|attrib|(?<!\S)table\b"
@@ -244,7 +245,7 @@ def _counts_days(rows: list[list[LexborNode]], nesting: Container[int]) -> bool:
     weeks = 0
     for row in rows:
         texts = [cell.text() for cell in row if cell.mem_id not in nesting]
-        days = [int(day[0]) for day in map(_DAY.search, texts) if day]
+        days = [int(day[0]) for day in map(_DAY.search, filterfalse(_TIME.fullmatch, texts)) if day]
         weeks += sum(b - a == 1 for a, b in pairwise(days)) > 3
     return weeks > 1
 

@@ -11,7 +11,7 @@ from tablemill.core.errors import Reason
 from tablemill.readers.pages.model.graph import SAME_LINE, Graph
 from tablemill.readers.pages.model.neighbours import DOWN, LEFT
 from tablemill.readers.pages.page import Flags, Floats, Indexes, bounds, clusters, group_bounds, starts_of
-from tablemill.readers.pages.tables.cuts import FIGURE_DIGITS, SPANS_COLUMNS, SPANS_ROWS, Bands
+from tablemill.readers.pages.tables.cuts import SPANS_COLUMNS, SPANS_ROWS, Bands
 from tablemill.readers.pages.text.phrases import DIGIT_SHARE, Phrases
 
 ROWS, COLUMNS = 0, 1
@@ -19,6 +19,7 @@ ROWS, COLUMNS = 0, 1
 # In ems, for rows and for columns: how far text may be from the middle of a span that it is centred on.
 CENTRED_WITHIN = (0.45, 0.9)
 ROUGHLY_CENTRED_WITHIN = (0.9, 3.0)
+LEAST_DIGITS = 0.3  # of a figure's characters, as in "(6)"
 MAX_SPAN = 200  # bands searched on each side of a cell
 
 
@@ -71,7 +72,7 @@ def find_cells(
         wishes = np.maximum.reduceat(votes[SPANS_ROWS : SPANS_COLUMNS + 1].take(members, axis=1).T, starts)
         rules = graph.rules.take(members[starts], axis=1)
         rules[DOWN] = np.maximum.reduceat(graph.rules[DOWN][members], starts)
-        figures = np.minimum.reduceat(phrases.traits[DIGIT_SHARE][members], starts) > FIGURE_DIGITS
+        figures = np.minimum.reduceat(phrases.traits[DIGIT_SHARE][members], starts) > LEAST_DIGITS
         _Spreader(
             slots >= 0, ranges, boxes, wishes, figures, rules.T, lines, (rows, columns), graph.em
         ).spread()
@@ -157,11 +158,15 @@ class _Spreader:
         if (low, high) == (first, last):
             return
         boxed = (low, high) == (floor, ceiling) and (axis == ROWS or self.rules[cell, LEFT:].max() >= 0)
-        is_lone_figure = (
-            boxed and axis == ROWS and self.figures[cell] and not self.bands[ROWS].ruled[low:high].all()
-        )
-        if is_lone_figure and self._aligned(cell, axis, low, high) != (low, high):
-            return  # the only credit of a page is no value of the other rows
+        # A page's only credit is no value of the other rows, and a total none of the columns before it.
+        is_unproven = not self.bands[ROWS].ruled[low:high].all() if axis == ROWS else not likely
+        if (
+            boxed
+            and self.figures[cell]
+            and is_unproven
+            and self._aligned(cell, axis, low, high) != (low, high)
+        ):
+            return
         if not likely and not (boxed and self._placed_as_span(cell, axis, low, high)):
             return
         if not boxed:

@@ -1,0 +1,56 @@
+"""A column that gives each row its unit."""
+
+import pytest
+
+
+def _values(cells):
+    return {text: (cell.value, cell.value_unit) for text, cell in cells.items() if cell.number is not None}
+
+
+@pytest.mark.parametrize("heading", ["Unit", "Einheit", ""])
+def test_each_row_has_the_scale_and_unit_beside_it(facts, heading):
+    cells = facts(f"""
+        Item    | {heading}       | 2024  | Change (%)
+        Fares   | £ million       | 412   | 4.4
+        Costs   | "               | 300   |
+        Freight | thousand tonnes | 88    |
+        Riders  | '000            | 51    |
+        Margin  | %               | 7.5   |
+        Crew    | number          | 1,200 |
+    """)
+    assert _values(cells) == {
+        "412": (412e6, "GBP"),
+        "4.4": (4.4, "%"),
+        "300": (300e6, "GBP"),
+        "88": (88e3, "tonnes"),
+        "51": (51e3, None),
+        "7.5": (7.5, "%"),
+        "1,200": (1200, None),
+    }
+
+
+def test_a_currency_is_that_of_the_amount(facts):
+    cells = facts(
+        "Payee | Order | Amount | Currency\nAlder | 1234 | 120.50 | EUR\nBirch | 1235 | 99.00 | USD"
+    )
+    assert [cell.value_unit for cell in cells.values() if cell.value] == [None, "EUR", None, "USD"]
+
+
+def test_beside_prices_a_unit_is_that_of_the_quantity(facts):
+    cells = facts("Item | Unit | Qty | Price\nRope | m | 12 | 4.50\nSand | kg | 100 | 0.20")
+    assert _values(cells) == {"12": (12, "m"), "4.50": (4.5, None), "100": (100, "kg"), "0.20": (0.2, None)}
+
+
+def test_an_unknown_unit_stays_as_printed_and_a_lone_m_gives_no_value(facts):
+    cells = facts("Item | Unit | 2024\nPower | GWh | 51\nFumes | kt CO2e | 88\nRiders | m | 5.1")
+    assert _values(cells) == {"51": (51, "GWh"), "88": (88, "kt CO2e"), "5.1": (None, None)}
+
+
+def test_a_count_is_not_in_the_millions_of_its_table(facts):
+    cells = facts("Results (£ million)\nItem | Unit | 2024\nFares | £ | 412\nVessels | number | 12")
+    assert _values(cells) == {"412": (412e6, "GBP"), "12": (12, None)}
+
+
+def test_wards_are_no_units(facts):
+    cells = facts("Nurse | Unit | Shifts\nAlder | Surgery | 12\nBirch | Maternity | 14")
+    assert _values(cells) == {"12": (12, None), "14": (14, None)}
