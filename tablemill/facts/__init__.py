@@ -10,6 +10,7 @@ from tablemill.core.table import Coded, Facts, Table
 from tablemill.facts.figures import Figures
 from tablemill.facts.scales import Scales
 from tablemill.facts.short_dates import complete_dates
+from tablemill.facts.standard_errors import unsign_errors
 from tablemill.facts.stubs import add_stub_values
 from tablemill.facts.timing import periods
 from tablemill.facts.totals import find_totals
@@ -26,6 +27,7 @@ def add_facts(tables: Sequence[Table], customs: Customs) -> None:
     read: list[Scales] = []
     earlier = None
     for table in tables:
+        unsign_errors(table)
         if earlier := Scales(figures, earlier) if (figures := Figures.of(table)) else None:
             read.append(earlier)
     share_scaled = sum(scales.has_own_line for scales in read) / max(len(read), 1)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import lru_cache, reduce
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import DATA, Figures
-from tablemill.facts.period_words import when_in
+from tablemill.facts.period_words import false_months, when_in
 from tablemill.facts.periods import When, between, completed
 from tablemill.facts.quantities import RATIO, kind_of, names_an_error
 from tablemill.facts.row_periods import as_months
@@ -24,7 +24,8 @@ def column_periods(figures: Figures) -> list[When | None]:
     """One for each column path. A date in a row of data above all the figures is said of its column."""
     table = figures.table
     paths = table.column_paths.labels
-    whens = as_months([_of_column(path) if path else None for path in paths])
+    words = false_months(chain.from_iterable(paths))
+    whens = as_months([_of_column(tuple(filterfalse(words.__contains__, path))) for path in paths])
     above = table.roles[: table.grid.rows.searchsorted(figures.rows[0])] == DATA
     for cell in above.nonzero()[0][:MOST_CELLS_OF_A_HEAD].tolist():
         path = table.column_paths.of_cell[cell]

@@ -13,7 +13,7 @@ from tablemill.text.locales import DAY_FIRST, MONTH_FIRST, MONTHS
 from tablemill.values.dates import date_spelling, whole_date
 
 LAST_SHORT_YEAR = 39  # FY24 is 2024, and FY98 is 1998
-_ENGLISH_MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())
+ENGLISH_MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())
 _YEAR = r"(?:1[89]|20)\d\d(?![\d%]|[.,]\d)"
 _DAY = r"(?:[0-3]?\d)(?!\d)"
 NTH = r"(?:st|nd|rd|th|er|e|º|\.)?"
@@ -71,7 +71,7 @@ def _point(groups: dict[str, str | None], text: str) -> When | None:
         year = int(short) + (2000 if int(short) <= LAST_SHORT_YEAR else 1900)
     if name := groups.get("name"):
         # Other languages shorten months to English words, such as "set" and "out".
-        is_month = name in MONTHS and (len(name) > 3 or name in _ENGLISH_MONTHS or len(text) < 16)
+        is_month = name in MONTHS and (len(name) > 3 or name in ENGLISH_MONTHS or len(text) < 16)
         if not is_month:
             return None
         month = MONTHS[name]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from tablemill.facts.period_dates import (
     DIGIT,
+    ENGLISH_MONTHS,
     NTH,
     points_in,
 )
@@ -140,6 +142,14 @@ def when_in(text: str) -> When | None:
         is_piece = length or (parts and when.is_bare) or when.is_fiscal or when.is_opening or when.is_closing
         return when if is_piece else None
     return _with_points(when, found, text)
+
+
+def false_months(labels: Iterable[str]) -> set[str]:
+    """Other languages shorten months to words such as "Out" and "Pro". They are months only among others."""
+    months = {label: month for label in labels if (month := MONTHS.get(label.casefold().rstrip(".")))}
+    if len(set(months.values())) > 2:
+        return set()
+    return {label for label in months if len(label) <= 3 and label.casefold() not in ENGLISH_MONTHS}
 
 
 def _length(found: re.Match[str]) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures
-from tablemill.facts.period_words import may_state_time, when_in
+from tablemill.facts.period_words import false_months, may_state_time, when_in
 from tablemill.facts.periods import Point, When, between, completed
 from tablemill.facts.vocabulary import words_in
 from tablemill.text.locales import MONTHS
@@ -33,8 +33,8 @@ def row_periods(figures: Figures, are_columns_dated: bool) -> list[When | None]:
     dates, date_of_path = _whole_dates(figures)
     labels = set(chain.from_iterable(paths)).difference(dates)
     said = _of_labels(labels, are_columns_dated) if may_state_time("\n".join(labels)) else {}
-    for code in _codes(paths) if said else ():
-        said.pop(code, None)
+    for label in _codes(paths) | false_months(said) if said else ():
+        said.pop(label, None)
     if said := said | dates:
         whens = as_months([_of_row(path, said) for path in paths])
     for path, when in date_of_path.items():

@@ -80,7 +80,8 @@ def _unit(
     if kind == RATIO and not figure.sign.currency:
         return "%" if stated and stated.unit == "%" and figure.size == SMALL else None
     currency = figure.sign.currency or (scale and scale.unit)
-    if not currency and scale and not kind and not _names_a_column(scale, whole):
+    is_of_row = any(scale in layer for layer in figure.row.layers)  # as "Users (000)" has its own
+    if not currency and scale and not kind and not is_of_row and not _names_a_column(scale, whole):
         currency = whole.currency  # the columns of a statement are alike, though only some print the sign
     if currency:
         return _settled(currency, layers)

@@ -67,7 +67,8 @@ def power_at(tokens: list[Token], at: int) -> int | None:
     is_by_money = bool(before.currency or after.currency)
     if token.word == "0":
         is_count = not at and (after.currency or after.word in UNITS_AFTER_A_SCALE or len(tokens) == 1)
-        is_money = before.currency and at == len(tokens) - 1 == 1 + (tokens[0].word == "x")
+        is_led = at < 2 or tokens[at - 2].word in ("x", "in", "en", "em", "i")  # "Amounts in NOK 1,000"
+        is_money = before.currency and is_led and [each.word for each in tokens[at + 1 :]] in ([], ["s"])
         return token.power if before.word in ("in", "en", "em") or is_count or is_money else None
     if token.power:
         return token.power

@@ -106,7 +106,7 @@ def _open_mark(column: Column, marks: Votes, customs: Customs) -> str:
     currency = next(iter(currencies)) if len(currencies) == 1 else _currency_of_heading(column.heading)
     separators = {each.separators for each in written.values()}
     said = proved or customs.document.mark or DECIMAL_MARKS.get(currency or "")
-    if not said and separators == {"."} and _has_continental_unit_line(column.table):
+    if not proved and separators == {"."} and _has_continental_unit_line(column.table):
         return ","
     said = said or customs.user.mark
     if len(separators) != 1 or not _looks_whole(column, currency, texts := column.texts_of(set(written))):

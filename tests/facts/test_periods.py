@@ -183,3 +183,9 @@ def test_the_month_of_a_forecast_is_not_its_period(facts):
 def test_an_account_number_among_others_is_no_year(facts):
     cells = facts("Code | Balance\n1000 | 52.00\n2000 | 24.00\n4000 | 90.00")
     assert [cell.period for cell in cells.values()] == [None] * 3
+
+
+@pytest.mark.parametrize(("head", "period"), [("In | Net | Out", "2025"), ("Ago | Set | Out", "2025-10")])
+def test_a_short_foreign_month_is_one_only_among_others(facts, head, period):
+    cells = facts(f"Cash in 2025:\nPier | {head}\nNorth | 100 | 25 | 80\nSouth | 120 | 31 | 90")
+    assert cells["80"].period == period

@@ -1,4 +1,6 @@
 import pytest
+
+import tablemill
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -216,3 +218,45 @@ def test_a_scale_that_names_a_column_gives_it_no_other_columns_currency(facts):
         "Population in thousands\nArea | Population | Income\nNorth | 412 | $41,200\nSouth | 95 | $38,900"
     )
     assert measured(cells, "412", "$41,200") == [(412e3, None), (41200, "$")]
+
+
+@pytest.mark.parametrize("line", ["Amounts in NOK 1,000", "(All figures in NOK 1 000)", "Beløp i NOK 1000"])
+def test_a_thousand_may_be_written_out_after_the_currency(facts, line):
+    cell = facts(f"{line}\nItem | 2024\nFares | 412\nFreight | 96")["412"]
+    assert (cell.value, cell.value_unit) == (412_000, "NOK")
+
+
+@pytest.mark.parametrize(("after", "values"), [("", [412e6]), ("{}", [412, 412e6])])
+def test_a_line_of_units_under_a_table_is_its_own_unless_another_follows(after, values):
+    table = "<table><tr><th>Item<th>2024<tr><td>Fares<td>412<tr><td>Freight<td>96</table>"
+    tables = tablemill.extract(f"{table}<p>Figures in EUR millions.</p>\n{after.format(table)}".encode())
+    assert [cell.value for each in tables for cell in each.cells() if cell.text == "412"] == values
+
+
+def test_a_row_with_its_own_scale_does_not_take_the_currency_of_others(facts):
+    cell = facts("Item | Value\nFare | $8.10\nRiders (000) | 51")["51"]
+    assert (cell.value, cell.value_unit) == (51_000, None)
+
+
+def test_standard_errors_in_brackets_are_not_negative(facts):
+    cells = facts("""
+        Term   | Model A | Model B
+        Fare   | -0.085  | 0.071
+               | (0.012) | (0.030)
+        Income | 0.004   | 0.002
+               | (0.003) | (0.005)
+    """)
+    assert [cell.value for cell in cells.values() if cell.value < 0] == [-0.085]
+    assert cells["(0.012)"].number == 0.012
+    assert facts("Term | Mean | SE\nFare | 4.1 | (0.2)\nIncome | (3.5) | (0.4)")["(0.4)"].value == 0.4
+
+
+def test_a_subtotal_in_brackets_with_no_label_is_negative(facts):
+    cells = facts("Item | 2024\nFares | 9.5\nCrew | (4.1)\nFuel | (2.2)\n | (6.3)")
+    assert cells["(6.3)"].value == -6.3
+
+
+def test_a_continental_line_of_units_outranks_the_language_of_the_page():
+    page = "<html lang=en><table><tr><th>Item<th>TEUR<tr><td>Boats<td>1.204<tr><td>Stores<td>351</table>"
+    (table,) = tablemill.extract(page.encode())
+    assert [cell.value for cell in table.cells() if cell.role == "data"] == [1_204_000, 351_000]

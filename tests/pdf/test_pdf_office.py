@@ -358,3 +358,8 @@ def test_a_figure_keeps_its_column_where_a_shaded_row_lacks_some_rules(sheet):
         for x in (192, 432) if row == 3 else (192, 272, 352, 432):
             sheet.line(x, 200 + 18 * row, x, 218 + 18 * row)
     assert sheet.data()[(PIERS[2],), ("Total",)] == "(6)"
+
+
+def test_a_line_of_units_under_a_table_is_its_note(sheet):
+    sheet.text(72, sheet.table() + 18, "All figures in thousands.")
+    assert sheet.tables()[0].notes == ["All figures in thousands."]

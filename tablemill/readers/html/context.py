@@ -14,7 +14,7 @@ from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.elements import HEADINGS, TableElement
 from tablemill.readers.html.neighbours import Neighbours
 from tablemill.readers.html.text import fold, read_content
-from tablemill.text.sentences import DATED, leading_sentence
+from tablemill.text.sentences import DATED, STATES_UNITS, leading_sentence
 
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
 LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"
@@ -150,9 +150,18 @@ class ContextReader:
     def _leads_on(self, node: LexborNode) -> bool:
         """Whether what starts as a note is the heading or the introduction of what follows."""
         text = fold(node.text_lexbor())
+        if STATES_UNITS.fullmatch(text):
+            return _stands_over_table(node)
         if _NUMBERED_NOTE.match(text) and self._read([node]).style & BOLD:
             return True
         return _is_introduction(text) and next(self.neighbours.below(node), None) is None
+
+
+def _stands_over_table(node: LexborNode) -> bool:
+    following = node.next
+    while following is not None and not following.is_element_node:
+        following = following.next
+    return following is not None and following.css_first("table") is not None
 
 
 def _is_links(node: LexborNode, text: str) -> bool:
@@ -168,6 +177,8 @@ def _is_note(node: LexborNode, marks: list[str]) -> bool:
     text = node.text_lexbor().strip()
     if len(text) > MAX_NOTE_LENGTH or node.tag in HEADINGS:
         return False
+    if STATES_UNITS.fullmatch(text):
+        return True
     first, _, rest = text.partition(" ")
     if _NOTE_START.match(text) or (rest[:1].isupper() and first in marks):  # as in "a Provisional."
         return True

@@ -16,7 +16,7 @@ from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.text.cell_text import finished, joined
 from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pages.text.phrases import Phrases
-from tablemill.text.sentences import DATED, leading_sentence
+from tablemill.text.sentences import DATED, STATES_UNITS, leading_sentence
 
 # In ems.
 CAPTION_REACH = 4.0  # from the table
@@ -65,6 +65,9 @@ def find_surroundings(phrases: Phrases, free: Flags, box: Floats, em: float, pag
     notes = _notes(below[len(trailing) :], small)
     if notes and notes[-1][-1].text.endswith(":"):  # it leads into what follows
         notes.pop()
+    if not notes and below and below[0].gap < NOTE_REACH and STATES_UNITS.fullmatch(below[0].text):
+        is_nearer = 2 * below[0].gap + CAPTION_REACH < _next_table(phrases, free, box, em, 1)
+        notes = [below[:1]] * is_nearer
     depths = accumulate(line.gap + line.size for line in above)
     reach = _next_table(phrases, free, box, em, -1)
     own = [line for line, depth in zip(above, depths, strict=True) if depth < reach + 1]
