@@ -65,6 +65,8 @@ def _measures_of(label: str) -> tuple[Measure, ...]:
 def both_axes(figures: Figures, said: Said, subjects: set[str]) -> list[tuple[list[Labels], Ints]]:
     """For the rows and then the columns: what their paths say, and each path's place in that list."""
     headings = figures.table.column_paths.labels
+    if any("N-1" in path or "N - 1" in path for path in headings):  # in French accounts, N is this year
+        headings = [tuple(label for label in path if label != "N") or ("Year",) for path in headings]
     rows = _axis(figures.row_labels, figures.used_rows, said, subjects)
     columns = _axis(headings, figures.used_columns, said, subjects)
     for at, path in enumerate(figures.row_labels[:MOST_LABELS_READ]):

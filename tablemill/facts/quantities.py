@@ -41,7 +41,8 @@ _KINDS = [
         (
             PER_UNIT,
             r"\b(?:per[- ](?!cent|year|annum|month|quarter|day|week)\w|[ed]ps\b|je \w|pro (?:aktie|kopf)"
-            r"|par (?:action|habitant)|por (?:acción|ação))|每股|株当たり|人均|주당",
+            r"|par (?:action|habitant)|por (?:acción|ação))|每股|株当たり|人均|주당"
+            r"|(?:(?<![\w/])(?:t|kg|g|l)|[$£€])/[a-z]",
         ),
         (
             PRICE,
@@ -50,14 +51,15 @@ _KINDS = [
         (
             RATIO,
             r"\b(?:rates?|ratios?|yield|multiple|index|beta|volatility|quote|taux|age|term|life|duration|score)$"
-            r"|^(?:median|mean|ratio|rate|return on|rank)\b|率$|\((?:times|x)\)$|\Bquote$|rendite$",
+            r"|^(?:median|mean|ratio|rate|return on|rank)\b|率$|\((?:times|x)\)$|\Bquote$|rendite$"
+            r"|^days\b|\b(?:days|turns)$",
         ),
         (
             COUNT,
             r"^(?:total |average )?(?:number|no\.|count|anzahl|nombre|n[úu]mero|a?antal|qty|quantity)(?!\w)"
             r"|\((?:number|no\.|anzahl|nombre|n[úu]mero|ftes?)\)$"
             r"|^(?:effectifs?|headcount|mitarbeiter|beschäftigte|plantilla|dipendenti)(?: |$)"
-            r"|^n$|^(?:total )?stores$|人数|員数"
+            r"|^n$|^(?:total )?(?:stores|restaurants|branches)(?:$| open| operat| at )|人数|員数"
             r"|^(?:(?!(?:of|to|for|from|by|and|on) )\S+ ){0,2}"
             r"(?:employees|headcount|staff|mitarbeiter\w*|effectifs?|empleados|ftes?)$",
         ),

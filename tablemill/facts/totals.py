@@ -13,6 +13,7 @@ from tablemill.core.errors import Reason
 from tablemill.core.grid import FOOTER, SUMMED, Ints
 from tablemill.core.table import Paths, Table
 from tablemill.facts.figures import DATA, MOST_LABELS_READ, ROW_LABEL, Figures
+from tablemill.facts.headings import DIFFERENCE, PRICE, QUANTITY
 from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.number_columns import names_a_balance
 from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums, last_digit
@@ -79,12 +80,12 @@ def find_totals(figures: Figures) -> Totals:
     for each in row_sums:
         is_summed[each.parts] |= each.holds
         is_summed[each.total] |= each.holds
-    for sums, axis, positions in ((row_sums, rows, row_of), (column_sums, columns, column_of)):
-        # A line that is called just "Total" is one, even if some of its parts are not shown.
-        plain = [
-            line for line in axis.called_total if says_only_total(axis.labels[line]) and len(axis.labels) > 2
-        ]
-        if lines := [each.total for each in sums] + plain:
+    row_totals = [each.total for each in row_sums] + _called_only_total(rows)
+    for lines, axis, positions in (
+        (row_totals, rows, row_of),
+        (_total_columns(columns, column_sums), columns, column_of),
+    ):
+        if lines:
             is_line = np.zeros(positions.max() + 1, bool)
             is_line[positions[figures.cells[axis.figures[lines]]]] = True
             is_total |= is_line[positions]
@@ -95,6 +96,22 @@ def find_totals(figures: Figures) -> Totals:
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
     return Totals(is_total & is_data, is_summed[rows.of_figure, columns.of_figure])
+
+
+def _called_only_total(axis: Axis) -> list[int]:
+    """Such a line is a total even if some of its parts are not shown."""
+    return [line for line in axis.called_total if says_only_total(axis.labels[line]) and len(axis.labels) > 2]
+
+
+def _total_columns(columns: Axis, sums: list[Sum]) -> list[int]:
+    """Exports are no total of imports and their balance. After a price, "Total" is the item's own amount."""
+    labels = columns.labels
+    found = [each.total for each in sums if not (each.is_above and DIFFERENCE.search(labels[each.parts[-1]]))]
+    called = _called_only_total(columns)
+    is_priced = called and any(
+        QUANTITY.fullmatch(label) or PRICE.search(label) for label in labels[: called[-1]]
+    )
+    return found if is_priced else found + called
 
 
 def _rows_of_lists(table: Table) -> Ints:

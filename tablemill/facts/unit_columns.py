@@ -12,6 +12,7 @@ from tablemill.core.columns import take
 from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import DATA, Figures, combinations, numbered
+from tablemill.facts.headings import AMOUNT, KEY, PRICE, QUANTITY, RESULT
 from tablemill.facts.label_units import Said
 from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.quantities import MAYBE_RATIO, RATIO, kind_of, names_a_reference
@@ -23,22 +24,12 @@ SAMPLED_CELLS = 50
 KNOWN_SHARE = 0.6  # of the cells of a column with no heading
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])", re.I)
-
-
 _HEADING = re.compile(
     r"\W*(?:units?(?: of measure\w*)?|uom|measure|(?:maß|mass|mengen)?einheit|unités?|unidade?s?|unità"
     r"|eenheid|enhet|currency|ccy|währung|devise|moneda|moeda|valuta|单位|單位|単位|단위|币种"
     r"|ед\w*\.? ?изм\w*)\W*",
     re.I,
 )
-_QUANTITY = _words("qty|quantity|volume|result|menge|quantité|qté|cantidad|quantidade|quantità|aantal|数量")
-_PRICE = _words(r"price|rate|cost|\w*preis|prix|precio|preço|prezzo|prijs|单价|単価")
-_AMOUNT = _words(
-    r"amount|total|value|balance|debit|credit|net|gross|tax|\w*betrag|montant|importe?o?|金额|金額"
-)
-_KEY = _words("year|jahr|année|año|time|period|id|no|nr|number|code|rank")
 _COUNTS = re.compile(r"(?:numbers?|no\.?|nos\.?|#|count|each|ea|anzahl|nombre|número|ratio|x|n/?a|\W+)", re.I)
 _DITTO = re.compile(r"[\"”„〃]|''|do\.?|ditto", re.I)
 _SCALED = re.compile(r"(1?['’, .]?000s?|mn|bn)(?: (.+)|)")
@@ -64,7 +55,7 @@ def with_unit_columns(figures: Figures, said: Said, resolved: Resolved) -> Resol
         is_plain = np.array([not (form.measure or form.power) for form in table.values.forms])
         chosen = np.isin(figures.column_paths, meant) & is_plain[table.values.form_of_cell[figures.cells]]
         if chosen.any():
-            are_quantities = bool(_QUANTITY.search(" ".join(headings[meant[0]])))
+            are_quantities = bool(QUANTITY.search(" ".join(headings[meant[0]])))
             measures = [Measure(UNSURE) if t == "m" and not are_quantities else _measure(t) for t in texts]
             resolved = _restated(resolved, chosen, measures, text_of[figures.rows[chosen]])
     return resolved
@@ -126,7 +117,7 @@ def _may_take_unit(heading: LabelPath, said: Said) -> bool:
     if any(measure.unit for label in heading for measure in said.get(label, ())):
         return False
     last = heading[-1] if heading else ""
-    is_key = _KEY.fullmatch(last.rstrip(". ").rpartition(" ")[2]) or names_a_reference(last)
+    is_key = KEY.fullmatch(last.rstrip(". ").rpartition(" ")[2]) or names_a_reference(last)
     return not is_key and kind_of(last) not in (RATIO, MAYBE_RATIO)
 
 
@@ -138,9 +129,9 @@ def _columns_meant(
     def named(words: re.Pattern[str]) -> list[int]:
         return [at for at in others if words.search(" ".join(headings[at]))]
 
-    quantities, prices = named(_QUANTITY), named(_PRICE)
+    quantities, prices = named(QUANTITY) + named(RESULT), named(PRICE)
     if all(each.is_money and not each.power for each in measures):
-        return sorted({*prices, *named(_AMOUNT)}) or [at for at in others if at not in quantities]
+        return sorted({*prices, *named(AMOUNT)}) or [at for at in others if at not in quantities]
     if quantities or (prices and not any(each.is_money for each in measures)):
         return quantities
     return [at for at in others if at > own] or others

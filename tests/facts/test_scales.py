@@ -1,9 +1,8 @@
 import pytest
-
-import tablemill
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tablemill
 from tablemill.facts.period_words import when_in
 from tablemill.facts.periods import iso_period
 from tablemill.facts.units import statement_in
@@ -257,6 +256,19 @@ def test_a_subtotal_in_brackets_with_no_label_is_negative(facts):
 
 
 def test_a_continental_line_of_units_outranks_the_language_of_the_page():
-    page = "<html lang=en><table><tr><th>Item<th>TEUR<tr><td>Boats<td>1.204<tr><td>Stores<td>351</table>"
+    page = "<html lang=en><table><tr><th>Item<th>TEUR<tr><td>Boats<td>1.204<tr><td>Ropes<td>351</table>"
     (table,) = tablemill.extract(page.encode())
     assert [cell.value for cell in table.cells() if cell.role == "data"] == [1_204_000, 351_000]
+
+
+def test_this_year_in_french_accounts_is_no_count(facts):
+    assert (
+        facts("Chiffres clés (en K€)\nPoste | N | N-1\nVentes | 412 | 377\nAchats | 95 | 88")["412"].value
+        == 412_000
+    )
+
+
+@pytest.mark.parametrize("label", ["Stores open", "Days sales outstanding", "Inventory turns", "Price, $/t"])
+def test_counts_days_and_rates_are_not_thousands_of_dollars(facts, label):
+    cells = facts(f"Summary ($ in thousands)\nItem | 2024\nSales | $41,204\nCosts | 30,118\n{label} | 44")
+    assert cells["44"].value in (44, None)

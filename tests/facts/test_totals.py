@@ -72,3 +72,17 @@ def test_parts_and_totals_in_two_columns_under_one_heading_add_up(facts):
         Boats              |         | 52,300
     """)
     assert [text for text, cell in cells.items() if cell.is_total] == ["15,700"]
+
+
+def test_total_beside_a_quantity_is_the_amount_of_the_item(facts):
+    cells = facts(
+        "Item | Qty | Price | Total\nRope | 2 | 41.50 | 83.00\nFender | 4 | 19.25 | 77.00\nTotal | | | 160.00"
+    )
+    assert [text for text, cell in cells.items() if cell.is_total] == ["160.00"]
+
+
+def test_the_first_term_of_a_difference_is_no_total(facts):
+    cells = facts(
+        "Port | Exports | Imports | Balance\nNorth | 12,143 | 9,071 | 3,072\nSouth | 8,019 | 6,552 | 1,467"
+    )
+    assert not cells["12,143"].is_total
