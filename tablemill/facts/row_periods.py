@@ -131,7 +131,7 @@ def _whole_dates(figures: Figures) -> tuple[dict[str, When], dict[int, When]]:
     cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0][
         ::-1
     ]  # the leftmost has the last word
-    if not len(cells):
+    if not len(cells) or _shows_only_month(table.grid.texts[cells[0]]):
         return {}, {}
     days = dates[cells].tolist()
     of_day = {day: When(Point(day.year, day.month, day.day), is_bare=True) for day in set(days)}
@@ -140,6 +140,11 @@ def _whole_dates(figures: Figures) -> tuple[dict[str, When], dict[int, When]]:
     return dict(zip(texts, whens, strict=True)), dict(
         zip(table.row_paths.of_cell[cells].tolist(), whens, strict=True)
     )
+
+
+def _shows_only_month(text: str) -> bool:
+    """A workbook stores "Jan-2024" as the first of January."""
+    return bool((when := when_in(text)) and when.end.year and when.end.month and not when.end.day)
 
 
 def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, When]) -> None:

@@ -18,21 +18,17 @@ from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.quantities import MAYBE_RATIO, RATIO, kind_of, names_a_reference
 from tablemill.facts.units import statement_in
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
+from tablemill.text.unit_words import NAMES_UNITS
 
 LONGEST_UNIT = 30  # characters
 SAMPLED_CELLS = 50
 KNOWN_SHARE = 0.6  # of the cells of a column with no heading
 
 
-_HEADING = re.compile(
-    r"\W*(?:units?(?: of measure\w*)?|uom|measure|(?:maß|mass|mengen)?einheit|unités?|unidade?s?|unità"
-    r"|eenheid|enhet|currency|ccy|währung|devise|moneda|moeda|valuta|单位|單位|単位|단위|币种"
-    r"|ед\w*\.? ?изм\w*)\W*",
-    re.I,
-)
 _COUNTS = re.compile(r"(?:numbers?|no\.?|nos\.?|#|count|each|ea|anzahl|nombre|número|ratio|x|n/?a|\W+)", re.I)
+_LIKE_A_UNIT = re.compile(r"\w/\D|^(?:1[, .]?000 |THS_)[^\W\d]")
 _DITTO = re.compile(r"[\"”„〃]|''|do\.?|ditto", re.I)
-_SCALED = re.compile(r"(1?['’, .]?000s?|mn|bn)(?: (.+)|)")
+_SCALED = re.compile(r"(1?['’, .]?000s?|THS|mn|bn)(?:[ _](.+)|)")
 
 
 class Resolved(NamedTuple):
@@ -65,11 +61,11 @@ def _unit_columns(figures: Figures) -> list[int]:
     """Their paths. Units must bear the heading out, as "Unit" may also head wards, flats or a count."""
     table, found = figures.table, []
     for path, labels in enumerate(table.column_paths.labels):
-        is_named = bool(labels and _HEADING.fullmatch(labels[-1]))
+        is_named = bool(labels and NAMES_UNITS.fullmatch(labels[-1]))
         if path and (is_named or (not labels and path not in figures.column_paths)):
             cells = ((table.column_paths.of_cell == path) & (table.roles == DATA)).nonzero()[0]
             texts = [table.grid.texts[cell] for cell in cells[:SAMPLED_CELLS].tolist()]
-            known = [text for text in texts if _stated(text) or (is_named and re.search(r"\w/\D", text))]
+            known = [text for text in texts if _stated(text) or (is_named and _LIKE_A_UNIT.search(text))]
             is_worded = 2 * sum(text[0].isdigit() and not _SCALED.fullmatch(text) for text in texts) < len(
                 texts
             )
@@ -94,14 +90,14 @@ def _texts_by_row(figures: Figures, cells: np.ndarray) -> tuple[list[str], Ints]
 
 
 def _stated(text: str) -> Measure | None:
-    said = statement_in(f"({text})") if len(text) <= LONGEST_UNIT else None
+    said = statement_in(f"({text.replace('_', ' ')})") if len(text) <= LONGEST_UNIT else None
     return said.measures[0] if said and said.is_bare and len(said.measures) == 1 else None
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def _measure(text: str) -> Measure | None:
     """A unit that is not known stays as it is printed."""
-    if not text or len(text) > LONGEST_UNIT:
+    if text.casefold() in ("", "units") or len(text) > LONGEST_UNIT:  # "units" is also a scale of one
         return None
     if scaled := _SCALED.fullmatch(text):
         rest = _stated(scaled[2] or "") or Measure(unit=scaled[2])
@@ -117,7 +113,7 @@ def _may_take_unit(heading: LabelPath, said: Said) -> bool:
     if any(measure.unit for label in heading for measure in said.get(label, ())):
         return False
     last = heading[-1] if heading else ""
-    is_key = KEY.fullmatch(last.rstrip(". ").rpartition(" ")[2]) or names_a_reference(last)
+    is_key = KEY.fullmatch(last.rstrip(". ").replace("_", " ").rpartition(" ")[2]) or names_a_reference(last)
     return not is_key and kind_of(last) not in (RATIO, MAYBE_RATIO)
 
 

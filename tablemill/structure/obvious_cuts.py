@@ -45,7 +45,20 @@ def completed_head(layout: Layout, head: int) -> int:
         return int(_is_bold_over_other_kinds(layout))
     while head < MOST_HEAD_ROWS and _divides_heading(layout, layout.top + head):
         head += 1
-    return head + (numbers_columns(layout, layout.top + head) or _is_unit_line(layout, layout.top + head))
+    row = layout.top + head
+    return head + (numbers_columns(layout, row) or _is_unit_line(layout, row) or _gives_years(layout, row))
+
+
+def _gives_years(layout: Layout, row: int) -> bool:
+    """Whether years stand over other figures where the head leaves blanks, as in a pivot table."""
+    if row + 1 >= layout.bottom or -1 not in layout.slots[row - 1][2:]:
+        return False
+    texts, spellings = layout.grid.texts, layout.spellings
+    own, below = (
+        [texts[cell] for cell in layout.cells_in(line, 1) if spellings[cell].kind == NUMBER]
+        for line in (row, row + 1)
+    )
+    return len(set(own)) > 1 and all(map(is_year, own)) and bool(below) and not any(map(is_year, below))
 
 
 def _is_unit_line(layout: Layout, row: int) -> bool:
@@ -128,8 +141,10 @@ def first_column_suffices(layout: Layout, rows: list[Sequence[int]]) -> bool:
 
 
 def with_grouped_columns(layout: Layout, head: int, stub: int) -> int:
-    """Where merged cells end the stub, the names that they group belong to it too, if figures follow."""
+    """Where merged or blank cells end the stub, the names that they group are in it, if figures follow."""
     rows, spellings = body_sample(layout, layout.top + head), layout.spellings
+    if 0 < stub < layout.width - 1 and _names_rows_under_blanks(layout, rows, stub):
+        return stub + 1
     if not 0 < stub < layout.width - 1 or 3 * len({row[stub - 1] for row in rows}) > 2 * len(rows):
         return stub
     are_names = all(
@@ -138,6 +153,17 @@ def with_grouped_columns(layout: Layout, head: int, stub: int) -> int:
         for row in rows
     )
     return stub + (are_names and len({row[stub] for row in rows}) == len(rows) > 1)
+
+
+def _names_rows_under_blanks(layout: Layout, rows: list[Sequence[int]], column: int) -> bool:
+    """As in a pivot table, which prints each group's name once."""
+    unlabelled = [row for row in rows if max(row[:column]) < 0]
+    if len(unlabelled) < 2 or rows[0] in unlabelled:
+        return False
+    kinds = [
+        [layout.spellings[cell].kind if cell >= 0 else None for cell in row[column:]] for row in unlabelled
+    ]
+    return all(row[0] == WORDS and NUMBER in row and WORDS not in row[1:] for row in kinds)
 
 
 def _has_marked_keys(layout: Layout, rows: list[Sequence[int]]) -> bool:

@@ -11,7 +11,6 @@ _SENTENCE_END = re.compile(
     r" (?<=[\w)%”\"]{2}[.!?] )(?<!(?:Inc|Ltd|Mio|Mrd|Tsd| No)\. )(?=[A-ZÀ-Þ])|(?<=。)(?=.)"
 )
 _INTRODUCES = re.compile(r"[:：]$|\b(?:tables?|tableau|tabelle|tabla|following|follows|below)\b", re.I)
-STATES_UNITS = re.compile(r"\(?(?:all )?(?:amounts|figures|values) (?:are (?:\w+ )?)?in .{1,60}", re.I)
 PAGE_NUMBER = re.compile(r"(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|von|de|di|sur|/) ?\d+)?", re.I)
 
 

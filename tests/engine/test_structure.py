@@ -372,3 +372,18 @@ def test_words_between_like_headings_are_not_always_a_stub(data_of):
         "#Pupil | #Score | #Grade | #Score | #Grade\nAnn | 71 | Merit | 80 | Good\nBo | 50 | Pass | 40 | Fail"
     )
     assert cells["80"].row_labels == ("Ann",)
+
+
+def test_a_pivot_table_names_each_group_once():
+    text = "Coast,Pier,Fares\nEast,Quay,1204\n,Mill,2310\nEast Total,,3514\n"
+    text += "West,Slip,950\n,Bay,1875\nWest Total,,2825"
+    (table,) = tablemill.extract(text.encode())
+    assert {cell.text: cell.row_labels for cell in table.cells()}["2310"] == ("East", "Mill")
+
+
+def test_the_years_of_a_pivot_table_are_in_its_head():
+    head = "Sum of Fares,Column Labels,,\nRow Labels,2023,2024,Grand Total\n"
+    (table,) = tablemill.extract(
+        f"{head}East,300,340,640\nWest,150,175,325\nGrand Total,450,515,965".encode()
+    )
+    assert {cell.text: cell.period for cell in table.cells()}["340"] == "2024"

@@ -1,6 +1,8 @@
+import io
 from datetime import date
 
 import pytest
+import xlsxwriter
 
 import tablemill
 
@@ -189,3 +191,14 @@ def test_an_account_number_among_others_is_no_year(facts):
 def test_a_short_foreign_month_is_one_only_among_others(facts, head, period):
     cells = facts(f"Cash in 2025:\nPier | {head}\nNorth | 100 | 25 | 80\nSouth | 120 | 31 | 90")
     assert cells["80"].period == period
+
+
+def test_a_date_that_a_workbook_shows_as_a_month_is_that_month():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet, month = book.add_worksheet(), book.add_format({"num_format": "mmm-yyyy"})
+        sheet.write_row(0, 0, ["Month", "Fares"])
+        for row in (1, 2, 3):
+            sheet.write(row, 0, date(2024, row, 1), month)
+            sheet.write(row, 1, 400 + row)
+    (table,) = tablemill.extract(file.getvalue())
+    assert [cell.period for cell in table.cells() if cell.role == "data"] == ["2024-01", "2024-02", "2024-03"]

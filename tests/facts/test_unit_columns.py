@@ -2,6 +2,8 @@
 
 import pytest
 
+import tablemill
+
 
 def _values(cells):
     return {text: (cell.value, cell.value_unit) for text, cell in cells.items() if cell.number is not None}
@@ -54,3 +56,17 @@ def test_a_count_is_not_in_the_millions_of_its_table(facts):
 def test_wards_are_no_units(facts):
     cells = facts("Nurse | Unit | Shifts\nAlder | Surgery | 12\nBirch | Maternity | 14")
     assert _values(cells) == {"12": (12, None), "14": (14, None)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "geo,unit,TIME_PERIOD,OBS_VALUE\nBE,MIO_EUR,2021,507.5\nNL,MIO_EUR,2022,554.2",
+        "Place,Unit,Scale,Year,Value\nNorth,Euro,millions,2021,507.5\nSouth,Euro,units,2022,554.2",
+        "Title,Fares\nUnit,million euro\nSource,Survey\n\n\nPier,Fares,Fuel\nNorth,507.5,31\nSouth,96,12",
+    ],
+)
+def test_a_statistical_export_gives_its_scale_beside_or_above_the_figures(text):
+    cells = {cell.text: cell for cell in tablemill.extract(text.encode())[-1].cells()}
+    assert (cells["507.5"].value, cells["507.5"].value_unit) == (507.5e6, "EUR")
+    assert [cell.value for text, cell in cells.items() if text == "2021"] in ([], [2021])

@@ -14,7 +14,8 @@ from tablemill.readers.html.cascade import Cascade
 from tablemill.readers.html.elements import HEADINGS, TableElement
 from tablemill.readers.html.neighbours import Neighbours
 from tablemill.readers.html.text import fold, read_content
-from tablemill.text.sentences import DATED, STATES_UNITS, leading_sentence
+from tablemill.text.sentences import DATED, leading_sentence
+from tablemill.text.unit_words import STATES_UNITS
 
 MAX_TITLE_LENGTH, MAX_NOTE_LENGTH = 300, 2000  # anything longer is the page's own prose
 LINES_ABOVE = 5  # a company, a title, a period, a unit line and "(Unaudited)"

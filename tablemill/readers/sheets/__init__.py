@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import time
+from itertools import pairwise
+
+import numpy as np
 
 from tablemill.core.errors import DocumentError, Reason, left_out
 from tablemill.core.formats import OLE_MAGIC, ZIP_MAGIC, is_spreadsheet_xml
+from tablemill.core.grid import Grid
 from tablemill.core.reading import Reading, ReadOptions, Source
 from tablemill.readers.sheets.bounds import find_tables
 from tablemill.readers.sheets.workbook import Workbook
+from tablemill.text.unit_words import NAMES_UNITS
+
+MOST_KEYS = 15
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
@@ -28,6 +35,8 @@ def read(source: Source, options: ReadOptions) -> Reading:
             continue
         sheet.sheet = name
         tables = find_tables(sheet)
+        for above, table in pairwise(tables):
+            table.context = _stated_units(above) + table.context
         reading.grids += tables
         if len(sheet) and not tables:
             reading.rejected_count += 1
@@ -36,6 +45,17 @@ def read(source: Source, options: ReadOptions) -> Reading:
     if not reading.grids:
         reading.remarks.append(Reason("no_table", "nothing in it has two rows of two columns"))
     return reading
+
+
+def _stated_units(grid: Grid) -> list[str]:
+    """A few pairs of key and value describe the table below them, as "Unit | million euro" does."""
+    if len(grid) > 2 * MOST_KEYS or np.bincount(grid.rows).max() > 2:
+        return []
+    pairs = (np.diff(grid.rows) == 0).nonzero()[0].tolist()
+    texts = [(grid.texts[key].rstrip(": "), grid.texts[key + 1]) for key in pairs]
+    if 2 * sum(value[-1].isdigit() for _, value in texts) >= len(texts):
+        return []  # it is a table of figures, and these words are its head
+    return [f"{key}: {value}" for key, value in texts if NAMES_UNITS.fullmatch(key)]
 
 
 def _note_omissions(book: Workbook, reading: Reading) -> None:

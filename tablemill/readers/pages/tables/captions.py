@@ -16,7 +16,8 @@ from tablemill.readers.pages.tables.regions import MARGIN
 from tablemill.readers.pages.text.cell_text import finished, joined
 from tablemill.readers.pages.text.keywords import FIGURE_CAPTION, MENTION, NOTE, TABLE_CAPTION
 from tablemill.readers.pages.text.phrases import Phrases
-from tablemill.text.sentences import DATED, STATES_UNITS, leading_sentence
+from tablemill.text.sentences import DATED, leading_sentence
+from tablemill.text.unit_words import STATES_UNITS
 
 # In ems.
 CAPTION_REACH = 4.0  # from the table
