@@ -43,7 +43,9 @@ def find_sections(leads: list[Node], layout: Layout, model: LabelModel) -> None:
     }
     openers = {node.cell for node, after in bare if after.line.has_values}
     # Where the table has a look for its sections, a label without that look is a row of missing values.
-    has_no_look = 2 * len(set_apart) < len(openers) or not set_apart
+    plain = {node.cell for node, _ in bare} - set_apart
+    has_empty_runs = any(node.cell in plain and after.cell in plain for node, after in bare)
+    has_no_look = (2 * len(set_apart) < len(openers) and not has_empty_runs) or not set_apart
     plain_ones_count = has_no_look and (len(openers) > 1 or (len(bare) == 1 and _is_dense(leads, layout)))
     counts = Counter(node.text for node in leads)
     for node, after in reversed(bare):

@@ -387,3 +387,11 @@ def test_the_years_of_a_pivot_table_are_in_its_head():
         f"{head}East,300,340,640\nWest,150,175,325\nGrand Total,450,515,965".encode()
     )
     assert {cell.text: cell.period for cell in table.cells()}["340"] == "2024"
+
+
+def test_many_empty_items_under_bold_sections_are_no_sections(data_of):
+    items = "Rent | |\nLeasing | |\nWages | 52 | 50\nPensions | |\nFuel | 80 | 75\nDues | |\nRope | 12 | 11"
+    cells = data_of(f"#Item | #Now | #Before\n*Costs | |\nOil | 41 | 40\n{items}")
+    assert [cell.row_labels for cell in cells.values()][::2] == [
+        ("Costs", x) for x in ("Oil", "Wages", "Fuel", "Rope")
+    ]
