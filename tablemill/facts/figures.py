@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tablemill.core.grid import Ints
+from tablemill.core.columns import take
+from tablemill.core.grid import Grid, Ints
 from tablemill.core.table import LabelPath, Role, Table
 from tablemill.values.spelling import is_year
 
@@ -18,6 +19,7 @@ LONGEST_NOTE = 200  # characters
 
 DATA, ROW_LABEL, COLUMN_LABEL, SECTION, CORNER, TITLE, NOTE = map(int, Role)  # numpy is slow to take an enum
 
+_DITTO = re.compile(r"[\"”„〃]|''|do\.?|ditto", re.I)
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z][a-z]+ [a-z])")
 
 
@@ -93,6 +95,25 @@ def _labels_to_read(table: Table) -> list[LabelPath]:
     kept = {path[-1] for path in paths if path and path[-1][-1:] == ")"}
     kept.update(table.grid.texts[cell] for cell in (table.roles == SECTION).nonzero()[0].tolist())
     return [tuple(filter(kept.__contains__, path)) for path in paths] if kept else [()] * len(paths)
+
+
+def cells_of_column(table: Table, path: int) -> NDArray[np.intp]:
+    """The data cells under a column path."""
+    return ((table.column_paths.of_cell == path) & (table.roles == DATA)).nonzero()[0]
+
+
+def texts_by_row(grid: Grid, cells: np.ndarray) -> tuple[list[str], Ints]:
+    """The distinct texts, and each row's place among them. A merged cell or a ditto mark holds on."""
+    texts = ["", *take(grid.texts, cells)]
+    dittos = set(filter(_DITTO.fullmatch, set(texts)))
+    for at, text in enumerate(texts if dittos else ()):
+        if text in dittos:
+            texts[at] = texts[at - 1]
+    distinct, places = numbered(texts)
+    rows = np.arange(grid.row_count)
+    above = grid.rows[cells].searchsorted(rows, "right")
+    ends = np.append(0, grid.rows[cells] + grid.row_spans[cells])
+    return distinct, places[above] * (rows < ends[above])
 
 
 def numbered(items: list) -> tuple[list, Ints]:

@@ -74,7 +74,8 @@ def _unit(
         return _settled(own.unit, layers)
     if scale and scale.unit and not scale.is_money:
         return scale.unit
-    if is_count:
+    is_price = figure.sign.currency and figure.form.decimals == 2 and not scale  # of the things counted
+    if is_count and not is_price:
         return None
     stated = next((m for layer in layers for m in layer if m.unit and (m.is_money or m.power is None)), None)
     if kind == RATIO and not figure.sign.currency:

@@ -73,7 +73,7 @@ class Scales:
         subjects = {word for measure in self.measures for word in stems(measure.subject)}
         (rows, row_of), (columns, column_of) = (
             [([_NO_LABELS], np.zeros(len(paths), np.int32)) for paths in self.paths]
-            if is_plain
+            if is_plain and not signs.any()
             else both_axes(figures, self.said, subjects)
         )
         keys, places = combinations(

@@ -14,6 +14,7 @@ from tablemill.facts.figures import CORNER, DATA, Figures, combinations, last_se
 from tablemill.facts.period_words import when_in
 from tablemill.facts.periods import When, completed, iso_period
 from tablemill.facts.row_periods import row_periods
+from tablemill.facts.time_columns import with_time_columns
 from tablemill.facts.vocabulary import TEXTS_REMEMBERED
 
 LAST_ROWS_OF_A_SCHEDULE = 8  # "Thereafter", and then totals and interest
@@ -26,7 +27,10 @@ def periods(figures: Figures) -> Coded:
     table = figures.table
     of_cell = np.zeros(len(table.grid), np.int32)
     columns, outer = column_periods(figures), _outer(figures)
-    rows = row_periods(figures, any(when.end.year for when in columns if when))
+    are_columns_dated = any(when.end.year for when in columns if when)
+    rows, lines = row_periods(figures, are_columns_dated), table.row_paths.of_cell
+    if not are_columns_dated:
+        rows, lines = with_time_columns(table, rows)
     if outer and _is_schedule_at(outer, figures):
         rows, columns = _without_years(rows), _without_years(columns)
     if outer and _dates_a_forecast(outer, columns):
@@ -40,9 +44,7 @@ def periods(figures: Figures) -> Coded:
     has_figures = np.zeros(len(column_of), bool)
     has_figures[figures.column_paths] = True
     cells = ((table.roles == DATA) & has_figures[table.column_paths.of_cell]).nonzero()[0]
-    keys, places = combinations(
-        row_of[table.row_paths.of_cell[cells]], column_of[table.column_paths.of_cell[cells]]
-    )
+    keys, places = combinations(row_of[lines[cells]], column_of[table.column_paths.of_cell[cells]])
     texts, text_of = numbered([None, *(_period(rows[row], columns[column], outer) for row, column in keys)])
     of_cell[cells] = text_of[1:][places]
     return Coded(texts, of_cell)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablemill.core.columns import take
 from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath
-from tablemill.facts.figures import DATA, Figures, combinations, numbered
+from tablemill.facts.figures import Figures, cells_of_column, combinations, numbered, texts_by_row
 from tablemill.facts.headings import AMOUNT, KEY, PRICE, QUANTITY, RESULT
 from tablemill.facts.label_units import Said
 from tablemill.facts.measures import UNSURE, Measure
@@ -27,7 +26,6 @@ KNOWN_SHARE = 0.6  # of the cells of a column with no heading
 
 _COUNTS = re.compile(r"(?:numbers?|no\.?|nos\.?|#|count|each|ea|anzahl|nombre|número|ratio|x|n/?a|\W+)", re.I)
 _LIKE_A_UNIT = re.compile(r"\w/\D|^(?:1[, .]?000 |THS_)[^\W\d]")
-_DITTO = re.compile(r"[\"”„〃]|''|do\.?|ditto", re.I)
 _SCALED = re.compile(r"(1?['’, .]?000s?|THS|mn|bn)(?:[ _](.+)|)")
 
 
@@ -42,10 +40,9 @@ class Resolved(NamedTuple):
 def with_unit_columns(figures: Figures, said: Said, resolved: Resolved) -> Resolved:
     """Nothing speaks of a figure more directly, but for its own text and the heading of its column."""
     table = figures.table
-    headings, paths = table.column_paths.labels, table.column_paths.of_cell
+    headings = table.column_paths.labels
     for path in _unit_columns(figures):
-        cells = ((paths == path) & (table.roles == DATA)).nonzero()[0]
-        texts, text_of = _texts_by_row(figures, cells)
+        texts, text_of = texts_by_row(table.grid, cells_of_column(table, path))
         others = [at for at in figures.used_columns if at != path and _may_take_unit(headings[at], said)]
         meant = _columns_meant(others, path, headings, list(filter(None, map(_measure, texts))))
         is_plain = np.array([not (form.measure or form.power) for form in table.values.forms])
@@ -63,7 +60,7 @@ def _unit_columns(figures: Figures) -> list[int]:
     for path, labels in enumerate(table.column_paths.labels):
         is_named = bool(labels and NAMES_UNITS.fullmatch(labels[-1]))
         if path and (is_named or (not labels and path not in figures.column_paths)):
-            cells = ((table.column_paths.of_cell == path) & (table.roles == DATA)).nonzero()[0]
+            cells = cells_of_column(table, path)
             texts = [table.grid.texts[cell] for cell in cells[:SAMPLED_CELLS].tolist()]
             known = [text for text in texts if _stated(text) or (is_named and _LIKE_A_UNIT.search(text))]
             is_worded = 2 * sum(text[0].isdigit() and not _SCALED.fullmatch(text) for text in texts) < len(
@@ -72,21 +69,6 @@ def _unit_columns(figures: Figures) -> list[int]:
             if known and is_worded and (is_named or len(known) >= KNOWN_SHARE * len(texts)):
                 found.append(path)
     return found
-
-
-def _texts_by_row(figures: Figures, cells: np.ndarray) -> tuple[list[str], Ints]:
-    """The distinct texts, and each row's place among them. A merged cell or a ditto mark holds on."""
-    grid = figures.table.grid
-    texts = ["", *take(grid.texts, cells)]
-    dittos = set(filter(_DITTO.fullmatch, set(texts)))
-    for at, text in enumerate(texts if dittos else ()):
-        if text in dittos:
-            texts[at] = texts[at - 1]
-    distinct, places = numbered(texts)
-    rows = np.arange(grid.row_count)
-    above = grid.rows[cells].searchsorted(rows, "right")
-    ends = np.append(0, grid.rows[cells] + grid.row_spans[cells])
-    return distinct, places[above] * (rows < ends[above])
 
 
 def _stated(text: str) -> Measure | None:

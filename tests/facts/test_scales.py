@@ -272,3 +272,10 @@ def test_this_year_in_french_accounts_is_no_count(facts):
 def test_counts_days_and_rates_are_not_thousands_of_dollars(facts, label):
     cells = facts(f"Summary ($ in thousands)\nItem | 2024\nSales | $41,204\nCosts | 30,118\n{label} | 44")
     assert cells["44"].value in (44, None)
+
+
+def test_a_count_takes_no_currency_from_the_rows_above(facts):
+    cells = facts("Item | 2024 | 2023\nFares | $1,200 | $1,100\nFuel | 300 | 250\nEmployees | 80 | 70")
+    assert (cells["300"].value_unit, cells["80"].value_unit) == ("$", None)
+    prices = facts("Fair value | 2024 | 2023\nBonds | $12.50 | $11.25\nWarrants | 30.75 | 25.10")
+    assert prices["30.75"].value_unit == "$"
