@@ -15,6 +15,7 @@ from tablemill.core.table import LabelPath, Role, Table
 from tablemill.values.spelling import is_year
 
 MOST_LABELS_READ = 2000  # more rows than this are records, whose labels are names and not quantities
+YEARS = (1900, 2100)  # the figures that may be one
 LONGEST_NOTE = 200  # characters
 
 DATA, ROW_LABEL, COLUMN_LABEL, SECTION, CORNER, TITLE, NOTE = map(int, Role)  # numpy is slow to take an enum

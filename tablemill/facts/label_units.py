@@ -36,30 +36,42 @@ _NAMES_AN_AMOUNT = re.compile(
 )
 _ONE_LETTER = re.compile(r"\(([mMkK]|B|mm|MM)\)$", re.M)
 _AMOUNT = re.compile(r"[$£€]? ?[1-9][\d,. ]*")
+_SNAKE_CASE = re.compile(r"[^\W_]+(?:_[^\W_]+)+")
+_CAMEL_CASE = re.compile(r"(In|[A-Z]{3})(Thousands|Millions|Billions)$", re.M)  # and not EuroMillions
+# Only those that are no word in lower case, as ALL and TRY are.
+_CURRENCY_CODE = re.compile(r"\b[km]?(?:usd|eur|gbp|jpy|cny|chf|aud|nzd|sek|nok|dkk|inr|brl|mxn|zar|pln)\b")
 _FOOTNOTE_MARK = re.compile(r"\([1-9]\)")
 _REFERENCES = Labels((), REFERENCE, False, False, frozenset())
 
 
 def said_by_labels(paths: list[LabelPath]) -> Said:
     labels = set(chain.from_iterable(paths))
-    if not (may_state_units(text := "\n".join(labels)) or _ONE_LETTER.search(text)):
+    text = "\n".join(labels)
+    if not (may_state_units(text) or _ONE_LETTER.search(text) or _CAMEL_CASE.search(text)):
         return {}
     amounts = {label for label in filter(_AMOUNT.fullmatch, labels) if not is_year(label)}
     if len(amounts) > 1:  # "$1,000" is no scale beside "$500"
         labels -= amounts
-    return {label: measures for label in labels if (measures := _measures_of(label))}
+    return {label: measures for label in labels if (measures := measures_of(label))}
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
-def _measures_of(label: str) -> tuple[Measure, ...]:
+def measures_of(label: str) -> tuple[Measure, ...]:
     if _ONE_LETTER.search(label) and _NAMES_AN_AMOUNT.search(label):
         return (Measure(UNSURE),)
-    said = statement_in(label)
+    said = statement_in(_in_words(label))
     if not said:
         return ()
     # A label's lone measure is said of the label's own cells, whatever it calls them.
     is_lone = len(said.measures) == 1 and not (said.is_bare and label[0] == "(")
     return (said.measures[0]._replace(subject=""),) if is_lone else said.measures
+
+
+def _in_words(label: str) -> str:
+    """A program's name for a column, `revenue_usd_millions`, as a person would write it."""
+    if not _SNAKE_CASE.fullmatch(label):
+        return _CAMEL_CASE.sub(r" \1 \2", label)
+    return _CURRENCY_CODE.sub(lambda code: code[0].upper(), label.replace("_", " "))
 
 
 def both_axes(figures: Figures, said: Said, subjects: set[str]) -> list[tuple[list[Labels], Ints]]:

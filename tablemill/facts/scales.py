@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablemill.core.grid import POWER, POWER_SHIFT, Ints
-from tablemill.facts.figures import Figures, combinations, numbered
+from tablemill.facts.figures import YEARS, Figures, combinations, numbered
 from tablemill.facts.label_units import both_axes, said_by_labels
 from tablemill.facts.measures import UNSURE
 from tablemill.facts.odd_lines import SMALLEST_LARGE, odd_lines
@@ -20,8 +20,6 @@ from tablemill.facts.scale_rules import resolve
 from tablemill.facts.signs import carried_forms
 from tablemill.facts.unit_columns import Resolved, with_unit_columns
 from tablemill.facts.unit_lines import has_own_sentence, leads_several, line_layers, table_layers
-
-YEARS = (1900, 2100)
 
 _NAMES_A_YEAR = re.compile(r"\b(?:year|maturity|due|founded|since|jahr|année|año|date)s?$", re.I)
 

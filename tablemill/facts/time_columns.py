@@ -14,12 +14,14 @@ from tablemill.facts.period_words import when_in
 from tablemill.facts.periods import Point, When, completed
 from tablemill.facts.row_periods import as_months
 
+SHARE_OF_TIMES = 0.6  # of the distinct texts of such a column
+
 # The whole heading must match, since "Year founded" and "Due date" are not when a row's figures hold.
 _NAMES_TIME = re.compile(
     r"(?:(?:(?P<fiscal>fiscal|financial|tax|school|academic)|calendar|report(?:ing)?|ref(?:erence)?|time"
     r"|transaction|payment|posting)[ _]?)?"
     r"(?:(?P<date>date|datum|fecha|data|дата|日期|日付)|(?P<month>month|monat|mois|m[eê]se?|maand|месяц|月份?)"
-    r"|(?P<quarter>quarter|qtr|quartal|trimestre|kwartaal|квартал|季度)|(?P<period>p[eé]riod[eo]?|zeitraum)"
+    r"|(?P<quarter>quarter|qtr|quartal|trimestre|kwartaal|квартал|季度)|(?P<period>p[eé]riod[eo]?|zeitraum|season|saison)"
     r"|(?P<year>year|fy|jahr|année|an[no]?o|año|jaar|år|rok|год|年[份度]?))\W*",
     re.I,
 )
@@ -79,4 +81,8 @@ def _column(
         when._replace(is_fiscal=is_fiscal or when.is_fiscal) if when and when.is_bare else None
         for when in whens
     ]
+    if sum(map(bool, whens)) < SHARE_OF_TIMES * (
+        len(whens) - 1
+    ):  # amounts for the year, of which one is 2015
+        whens = [None] * len(whens)
     return as_months(whens), text_of

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tablemill.core.columns import take
 from tablemill.core.errors import Reason
 from tablemill.core.grid import FOOTER, SUMMED, Ints
 from tablemill.core.table import Paths, Table
-from tablemill.facts.figures import DATA, MOST_LABELS_READ, ROW_LABEL, Figures
-from tablemill.facts.headings import DIFFERENCE, PRICE, QUANTITY
+from tablemill.facts.figures import DATA, MOST_LABELS_READ, ROW_LABEL, YEARS, Figures
+from tablemill.facts.headings import DIFFERENCE, KEY, PRICE, QUANTITY
 from tablemill.text.total_words import hints_at_total, says_only_total, says_total
 from tablemill.values.number_columns import names_a_balance
 from tablemill.values.sums import Flags, Floats, Sum, find_mixed_sums, find_sums, last_digit
 
 ROWS_THAT_TELL_A_COLUMN = 200
+WORDS_SAMPLED = 500  # cells, at each end of a table
 SHARE_OF_FIGURES = 0.6  # of the data cells of a table of figures
 NEAR_MISS = 0.3  # as a share of a total; parts that are further off are other figures, and not a bad sum
 MOST_ROUNDING = 0.02  # as a share of a total
@@ -62,6 +64,7 @@ def find_totals(figures: Figures) -> Totals:
         _axis(column_of[figures.cells], table.column_paths, figures.column_paths),
     )
     labelled = rows.is_hinted | (grid.styles[figures.cells[rows.figures]] & (FOOTER | SUMMED) > 0)
+    labelled |= _has_total_among_data(figures)[figures.rows[rows.figures]]
     is_data, is_total = table.roles == DATA, grid.styles & SUMMED > 0
     # Among records of names and words, only a label makes a total.
     are_figures = len(figures.cells) >= SHARE_OF_FIGURES * np.count_nonzero(is_data)
@@ -72,6 +75,9 @@ def find_totals(figures: Figures) -> Totals:
     cells = np.zeros(numbers.shape, np.int32)
     numbers[rows.of_figure, columns.of_figure] = figures.numbers
     cells[rows.of_figure, columns.of_figure] = figures.cells
+    for column, label in enumerate(columns.labels):  # years add up to nothing
+        if KEY.fullmatch(label) and not _are_no_years(numbers[:, column]).any():
+            numbers[:, column] = np.nan
     matrix = Matrix(numbers, cells, rows, columns)
     row_sums = find_sums(numbers, labelled) if adds_rows else []
     row_sums += find_mixed_sums(numbers, labelled, row_sums)
@@ -96,6 +102,23 @@ def find_totals(figures: Figures) -> Totals:
     for cell, doubt in doubts.items():
         grid.cell_doubts[cell] = grid.cell_doubts[cell] or doubt
     return Totals(is_total & is_data, is_summed[rows.of_figure, columns.of_figure])
+
+
+def _are_no_years(numbers: Floats) -> Flags:
+    return (numbers < YEARS[0]) | (numbers > YEARS[1])
+
+
+def _has_total_among_data(figures: Figures) -> Flags:
+    """For each row. In "North | Total | 350" the word is data, and only a sum tells it from a firm's name."""
+    table, grid = figures.table, figures.table.grid
+    has_total = np.zeros(grid.row_count, bool)
+    first_amount = figures.columns[_are_no_years(figures.numbers)].min(initial=grid.column_count)
+    cells = ((grid.columns < first_amount) & (table.roles == DATA)).nonzero()[0]
+    some = np.append(cells[:WORDS_SAMPLED], cells[WORDS_SAMPLED:][-WORDS_SAMPLED:])
+    if words := {text for text in set(take(grid.texts, some)) if says_only_total(text)}:
+        is_word = np.fromiter(map(words.__contains__, take(grid.texts, cells)), bool, len(cells))
+        has_total[grid.rows[cells[is_word]]] = True
+    return has_total
 
 
 def _called_only_total(axis: Axis) -> list[int]:

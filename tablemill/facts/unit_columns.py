@@ -12,7 +12,7 @@ from tablemill.core.grid import Ints
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import Figures, cells_of_column, combinations, numbered, texts_by_row
 from tablemill.facts.headings import AMOUNT, KEY, PRICE, QUANTITY, RESULT
-from tablemill.facts.label_units import Said
+from tablemill.facts.label_units import Said, measures_of
 from tablemill.facts.measures import UNSURE, Measure
 from tablemill.facts.quantities import MAYBE_RATIO, RATIO, kind_of, names_a_reference
 from tablemill.facts.units import statement_in
@@ -25,6 +25,11 @@ KNOWN_SHARE = 0.6  # of the cells of a column with no heading
 
 
 _COUNTS = re.compile(r"(?:numbers?|no\.?|nos\.?|#|count|each|ea|anzahl|nombre|número|ratio|x|n/?a|\W+)", re.I)
+_NAMES_INDICATORS = re.compile(
+    r"(?:indi[ck]at(?:or|eur)|indicador|kennzahl|kpi|measure|metric|series|statistic|variable)s?"
+    r"(?:[ _]name)?",
+    re.I,
+)
 _LIKE_A_UNIT = re.compile(r"\w/\D|^(?:1[, .]?000 |THS_)[^\W\d]")
 _SCALED = re.compile(r"(1?['’, .]?000s?|THS|mn|bn)(?:[ _](.+)|)")
 
@@ -41,15 +46,18 @@ def with_unit_columns(figures: Figures, said: Said, resolved: Resolved) -> Resol
     """Nothing speaks of a figure more directly, but for its own text and the heading of its column."""
     table = figures.table
     headings = table.column_paths.labels
-    for path in _unit_columns(figures):
+    names = [at for at, path in enumerate(headings) if path and _NAMES_INDICATORS.fullmatch(path[-1])]
+    for path, read in (
+        dict.fromkeys(names, _of_indicator) | dict.fromkeys(_unit_columns(figures), _measure)
+    ).items():
         texts, text_of = texts_by_row(table.grid, cells_of_column(table, path))
         others = [at for at in figures.used_columns if at != path and _may_take_unit(headings[at], said)]
-        meant = _columns_meant(others, path, headings, list(filter(None, map(_measure, texts))))
+        meant = _columns_meant(others, path, headings, list(filter(None, map(read, texts))))
         is_plain = np.array([not (form.measure or form.power) for form in table.values.forms])
         chosen = np.isin(figures.column_paths, meant) & is_plain[table.values.form_of_cell[figures.cells]]
         if chosen.any():
             are_quantities = bool(QUANTITY.search(" ".join(headings[meant[0]])))
-            measures = [Measure(UNSURE) if t == "m" and not are_quantities else _measure(t) for t in texts]
+            measures = [Measure(UNSURE) if t == "m" and not are_quantities else read(t) for t in texts]
             resolved = _restated(resolved, chosen, measures, text_of[figures.rows[chosen]])
     return resolved
 
@@ -89,6 +97,12 @@ def _measure(text: str) -> Measure | None:
     if (said := statement_in(text)) and any(each.power for each in said.measures):
         return said.measures[0] if len(said.measures) == 1 else Measure(UNSURE)
     return Measure() if _COUNTS.fullmatch(text) else Measure(unit=text)
+
+
+def _of_indicator(name: str) -> Measure | None:
+    """ "Revenue (£m)" gives a measure, though "Staff" is no unit."""
+    measures = measures_of(name)
+    return measures[0] if len(measures) == 1 else None
 
 
 def _may_take_unit(heading: LabelPath, said: Said) -> bool:

@@ -279,3 +279,17 @@ def test_a_count_takes_no_currency_from_the_rows_above(facts):
     assert (cells["300"].value_unit, cells["80"].value_unit) == ("$", None)
     prices = facts("Fair value | 2024 | 2023\nBonds | $12.50 | $11.25\nWarrants | 30.75 | 25.10")
     assert prices["30.75"].value_unit == "$"
+
+
+@pytest.mark.parametrize(
+    ("heading", "value", "unit"),
+    [
+        ("fares_usd_millions", 412e6, "USD"), ("gdp_eur_bn", 412e9, "EUR"), ("sales_msek", 412e6, "SEK"),
+        ("riders_000s", 412e3, None), ("fares_gbp", 412, "GBP"), ("cases_per_million", 412, None),
+        ("height_m", 412, None), ("first_try", 412, None), ("EuroMillions", 412, None),
+        ("FaresUSDMillions", 412e6, "USD"), ("RidersInThousands", 412e3, None),
+    ],
+)  # fmt: skip
+def test_a_programs_name_for_a_column(facts, heading, value, unit):
+    cell = facts(f"port | {heading}\nHull | 412\nCork | 377\nLeith | 95")["412"]
+    assert (cell.value, cell.value_unit) == (value, unit)

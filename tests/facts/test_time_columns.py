@@ -41,3 +41,8 @@ def test_a_month_in_the_label_joins_the_year_beside_it(facts):
 def test_columns_with_years_of_their_own_keep_them(facts):
     cells = facts("Ship | Year | 2023 | 2024\nTern | 1998 | 412 | 377\nSkua | 2004 | 95 | 88")
     assert cells["88"].period == "2024"
+
+
+def test_amounts_for_the_year_are_no_years(facts):
+    cells = facts("Item | Month | Year\nFares | 170 | 2015\nFuel | 35 | 412\nDues | 9 | 95")
+    assert cells["170"].period is None

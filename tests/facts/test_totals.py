@@ -1,5 +1,7 @@
 import pytest
 
+import tablemill
+
 
 def totals(table):
     return [cell.text for cell in table.cells() if cell.is_total]
@@ -86,3 +88,19 @@ def test_the_first_term_of_a_difference_is_no_total(facts):
         "Port | Exports | Imports | Balance\nNorth | 12,143 | 9,071 | 3,072\nSouth | 8,019 | 6,552 | 1,467"
     )
     assert not cells["12,143"].is_total
+
+
+def _totals_of_csv(text):
+    (table,) = tablemill.extract(text.encode())
+    return [cell.text for cell in table.cells() if cell.is_total and cell.column_labels == ("Value",)]
+
+
+def test_a_total_may_be_named_in_a_column_of_data():
+    rows = "Hull,Total,2021,3501\nHull,Men,2021,1700\nHull,Women,2021,1801\n"
+    rows += "Cork,Total,2021,5120\nCork,Men,2021,2500\nCork,Women,2021,2620\n"
+    assert _totals_of_csv(f"Port,Sex,Year,Value\n{rows}") == ["3501", "5120"]
+
+
+def test_a_firm_called_total_is_none():
+    rows = "Hull,Tern,350\nCork,Skua,212\nLeith,Total,804\nOban,Gull,97\n"
+    assert _totals_of_csv(f"Port,Firm,Value\n{rows}") == []

@@ -70,3 +70,14 @@ def test_a_statistical_export_gives_its_scale_beside_or_above_the_figures(text):
     cells = {cell.text: cell for cell in tablemill.extract(text.encode())[-1].cells()}
     assert (cells["507.5"].value, cells["507.5"].value_unit) == (507.5e6, "EUR")
     assert [cell.value for text, cell in cells.items() if text == "2021"] in ([], [2021])
+
+
+def test_a_column_of_indicators_gives_their_scales():
+    (table,) = tablemill.extract(
+        b"Year,Metric,Value\n2021,Fares (\xc2\xa3m),412\n2021,Crew,90\n2022,Crew,95\n"
+    )
+    assert _values({cell.text: cell for cell in table.cells() if cell.role == "data"}) == {
+        "412": (412e6, "GBP"),
+        "90": (90, None),
+        "95": (95, None),
+    }
