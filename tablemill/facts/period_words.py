@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from datetime import date
 from functools import lru_cache
 
 from tablemill.facts.period_dates import (
@@ -142,6 +143,13 @@ def when_in(text: str) -> When | None:
         is_piece = length or (parts and when.is_bare) or when.is_fiscal or when.is_opening or when.is_closing
         return when if is_piece else None
     return _with_points(when, found, text)
+
+
+def when_of_date(day: date, text: str) -> When:
+    """Of a cell that was read as a date. A workbook stores "Jan-2024" as the first of January."""
+    if day.day == 1 and (shown := when_in(text)) and shown.end == (day.year, day.month, 0):
+        return shown
+    return When(Point(day.year, day.month, day.day), is_bare=True)
 
 
 def false_months(labels: Iterable[str]) -> set[str]:

@@ -7,9 +7,10 @@ from collections import Counter
 from functools import reduce
 from itertools import chain, pairwise
 
+from tablemill.core.columns import take
 from tablemill.core.table import LabelPath
 from tablemill.facts.figures import CORNER, MOST_LABELS_READ, ROW_LABEL, SECTION, Figures
-from tablemill.facts.period_words import false_months, may_state_time, when_in
+from tablemill.facts.period_words import false_months, may_state_time, when_in, when_of_date
 from tablemill.facts.periods import Point, When, between, completed
 from tablemill.facts.vocabulary import words_in
 from tablemill.text.locales import MONTHS
@@ -128,23 +129,14 @@ def _whole_dates(figures: Figures) -> tuple[dict[str, When], dict[int, When]]:
     """By label and by row path. They were read with all that their column says of day and month."""
     table = figures.table
     dates = table.values.dates
-    cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0][
-        ::-1
-    ]  # the leftmost has the last word
-    if not len(cells) or _shows_only_month(table.grid.texts[cells[0]]):
+    cells = ((dates == dates) & (table.roles == ROW_LABEL)).nonzero()[0]
+    if not len(cells):
         return {}, {}
-    days = dates[cells].tolist()
-    of_day = {day: When(Point(day.year, day.month, day.day), is_bare=True) for day in set(days)}
-    whens = list(map(of_day.__getitem__, days))
-    texts = map(table.grid.texts.__getitem__, cells.tolist())
-    return dict(zip(texts, whens, strict=True)), dict(
-        zip(table.row_paths.of_cell[cells].tolist(), whens, strict=True)
-    )
-
-
-def _shows_only_month(text: str) -> bool:
-    """A workbook stores "Jan-2024" as the first of January."""
-    return bool((when := when_in(text)) and when.end.year and when.end.month and not when.end.day)
+    cells = cells[::-1]  # the leftmost has the last word
+    days, texts = dates[cells].tolist(), take(table.grid.texts, cells)
+    of_day = {day: when_of_date(day, text) for day, text in dict(zip(days, texts, strict=True)).items()}
+    whens, paths = list(map(of_day.__getitem__, days)), table.row_paths.of_cell[cells].tolist()
+    return dict(zip(texts, whens, strict=True)), dict(zip(paths, whens, strict=True))
 
 
 def _carry_headings(figures: Figures, whens: list[When | None], said: dict[str, When]) -> None:

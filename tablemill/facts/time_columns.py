@@ -10,7 +10,7 @@ import numpy as np
 from tablemill.core.grid import Ints
 from tablemill.core.table import Table
 from tablemill.facts.figures import DATA, cells_of_column, combinations, numbered, texts_by_row
-from tablemill.facts.period_words import when_in
+from tablemill.facts.period_words import when_in, when_of_date
 from tablemill.facts.periods import Point, When, completed
 from tablemill.facts.row_periods import as_months
 
@@ -21,7 +21,8 @@ _NAMES_TIME = re.compile(
     r"(?:(?:(?P<fiscal>fiscal|financial|tax|school|academic)|calendar|report(?:ing)?|ref(?:erence)?|time"
     r"|transaction|payment|posting)[ _]?)?"
     r"(?:(?P<date>date|datum|fecha|data|дата|日期|日付)|(?P<month>month|monat|mois|m[eê]se?|maand|месяц|月份?)"
-    r"|(?P<quarter>quarter|qtr|quartal|trimestre|kwartaal|квартал|季度)|(?P<period>p[eé]riod[eo]?|zeitraum|season|saison)"
+    r"|(?P<quarter>quarter|qtr|quartal|trimestre|kwartaal|квартал|季度)"
+    r"|(?P<period>p[eé]riod[eo]?|zeitraum|season|saison)"
     r"|(?P<year>year|fy|jahr|année|an[no]?o|año|jaar|år|rok|год|年[份度]?))\W*",
     re.I,
 )
@@ -65,24 +66,20 @@ def _column(
     """What its distinct texts say, and each row's place among them."""
     cells = cells_of_column(table, path)
     texts, text_of = texts_by_row(table.grid, cells)
-    days = np.full(len(texts), None, object)
-    if heading["date"]:  # they were read with all that their column says of day and month
-        dated = cells[~np.isnat(table.values.dates[cells])]
-        days[text_of[table.grid.rows[dated]]] = table.values.dates[dated]
+    days = np.full(len(texts), None, object)  # as read with all that the column says of day and month
+    dated = cells[~np.isnat(table.values.dates[cells])]
+    days[text_of[table.grid.rows[dated]]] = table.values.dates[dated]
     numbers = {"month": _MONTHS, "quarter": _QUARTERS}.get(heading.lastgroup or "", {})
     if not has_years or any(text.isdigit() and text not in numbers for text in texts):
         numbers = {}  # the months of a loan, or the quarters of a match
-    whens = [
-        When(Point(day.year, day.month, day.day), is_bare=True) if day else numbers.get(text) or when_in(text)
+    said = (
+        when_of_date(day, text) if day else numbers.get(text) or when_in(text)
         for text, day in zip(texts, days.tolist(), strict=True)
-    ]
-    is_fiscal = bool(heading["fiscal"]) or heading[0].lower() == "fy"
-    whens = [
-        when._replace(is_fiscal=is_fiscal or when.is_fiscal) if when and when.is_bare else None
-        for when in whens
-    ]
-    if sum(map(bool, whens)) < SHARE_OF_TIMES * (
-        len(whens) - 1
-    ):  # amounts for the year, of which one is 2015
-        whens = [None] * len(whens)
+    )
+    whens = [when if when and when.is_bare else None for when in said]
+    # "Year" may also head the amounts for the year, of which one is 2015.
+    if sum(map(bool, whens)) < SHARE_OF_TIMES * (len(whens) - 1):
+        return [None] * len(whens), text_of
+    if heading["fiscal"] or heading[0].lower() == "fy":
+        whens = [when and when._replace(is_fiscal=True) for when in whens]
     return as_months(whens), text_of

@@ -47,17 +47,17 @@ def with_unit_columns(figures: Figures, said: Said, resolved: Resolved) -> Resol
     table = figures.table
     headings = table.column_paths.labels
     names = [at for at, path in enumerate(headings) if path and _NAMES_INDICATORS.fullmatch(path[-1])]
-    for path, read in (
-        dict.fromkeys(names, _of_indicator) | dict.fromkeys(_unit_columns(figures), _measure)
-    ).items():
+    readers = dict.fromkeys(names, _of_indicator) | dict.fromkeys(_unit_columns(figures), _measure)
+    for path, read in readers.items():
         texts, text_of = texts_by_row(table.grid, cells_of_column(table, path))
+        measures = list(map(read, texts))
         others = [at for at in figures.used_columns if at != path and _may_take_unit(headings[at], said)]
-        meant = _columns_meant(others, path, headings, list(filter(None, map(read, texts))))
+        meant = _columns_meant(others, path, headings, list(filter(None, measures)))
         is_plain = np.array([not (form.measure or form.power) for form in table.values.forms])
         chosen = np.isin(figures.column_paths, meant) & is_plain[table.values.form_of_cell[figures.cells]]
         if chosen.any():
-            are_quantities = bool(QUANTITY.search(" ".join(headings[meant[0]])))
-            measures = [Measure(UNSURE) if t == "m" and not are_quantities else read(t) for t in texts]
+            if "m" in texts and not QUANTITY.search(" ".join(headings[meant[0]])):
+                measures[texts.index("m")] = Measure(UNSURE)  # metres or millions
             resolved = _restated(resolved, chosen, measures, text_of[figures.rows[chosen]])
     return resolved
 
@@ -71,10 +71,8 @@ def _unit_columns(figures: Figures) -> list[int]:
             cells = cells_of_column(table, path)
             texts = [table.grid.texts[cell] for cell in cells[:SAMPLED_CELLS].tolist()]
             known = [text for text in texts if _stated(text) or (is_named and _LIKE_A_UNIT.search(text))]
-            is_worded = 2 * sum(text[0].isdigit() and not _SCALED.fullmatch(text) for text in texts) < len(
-                texts
-            )
-            if known and is_worded and (is_named or len(known) >= KNOWN_SHARE * len(texts)):
+            numbers = sum(text[0].isdigit() and not _SCALED.fullmatch(text) for text in texts)
+            if known and 2 * numbers < len(texts) and (is_named or len(known) >= KNOWN_SHARE * len(texts)):
                 found.append(path)
     return found
 

@@ -142,10 +142,12 @@ def first_column_suffices(layout: Layout, rows: list[Sequence[int]]) -> bool:
 
 def with_grouped_columns(layout: Layout, head: int, stub: int) -> int:
     """Where merged or blank cells end the stub, the names that they group are in it, if figures follow."""
+    if not 0 < stub < layout.width - 1:
+        return stub
     rows, spellings = body_sample(layout, layout.top + head), layout.spellings
-    if 0 < stub < layout.width - 1 and _names_rows_under_blanks(layout, rows, stub):
+    if _names_rows_under_blanks(layout, rows, stub):
         return stub + 1
-    if not 0 < stub < layout.width - 1 or 3 * len({row[stub - 1] for row in rows}) > 2 * len(rows):
+    if 3 * len({row[stub - 1] for row in rows}) > 2 * len(rows):
         return stub
     are_names = all(
         min(row[stub - 1 : stub + 2]) >= 0

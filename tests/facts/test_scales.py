@@ -293,3 +293,13 @@ def test_a_count_takes_no_currency_from_the_rows_above(facts):
 def test_a_programs_name_for_a_column(facts, heading, value, unit):
     cell = facts(f"port | {heading}\nHull | 412\nCork | 377\nLeith | 95")["412"]
     assert (cell.value, cell.value_unit) == (value, unit)
+
+
+@pytest.mark.parametrize(("after", "values"), [("<h2>Crew</h2>", [412e3, 412]), ("", [412, 412e3])])
+def test_a_line_of_units_between_two_tables_speaks_of_the_one_that_it_leads_or_ends(after, values):
+    table = "<table><tr><th>Port<th>{}<tr><td>Hull<td>412<tr><td>Cork<td>377<tr><td>Leith<td>95</table>"
+    page = f"{table.format('Fares')}<p>All figures in thousands.</p>{after}{table.format('Riders')}"
+    found = [
+        cell.value for each in tablemill.extract(page.encode()) for cell in each.cells() if cell.text == "412"
+    ]
+    assert found == values
