@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
 from tablemill import DocumentError, PartialDocumentWarning, extract
@@ -43,6 +43,15 @@ def test_a_scan_is_read_however_it_lies(format, style, degrees):
     assert texts(table) == ROWS
     cell = next(cell for cell in table.cells() if cell.text == "9,730")
     assert (cell.number, cell.row_labels, cell.column_labels) == (9730, ("Castle Point",), ("Passengers",))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_huge_year_above_a_table_overflows_no_measure():
+    table = table_image()
+    page = Image.new("L", (table.width, table.height + 320), 255)
+    ImageDraw.Draw(page).text((30, 10), "2024", 0, ImageFont.load_default(190))
+    page.paste(table, (0, 320))
+    assert texts(only_table(saved(page, dpi=(150, 150)))) == ROWS
 
 
 def test_a_box_is_where_the_leaning_page_shows_its_cell():

@@ -107,7 +107,7 @@ class Scan:
 def _is_coarse(lines: list[Line]) -> bool:
     """Whether the edges of the strokes are soft, as when an image with few pixels is enlarged."""
     slopes = [
-        abs(np.diff(line.pixels().astype(np.int16))).max() * line.height / 255
+        abs(np.diff(line.pixels().astype(np.int16))).max() / 255 * line.height
         for line in lines[:: len(lines) // 30 + 1]
     ]
     return bool(slopes and np.median(slopes) < SHARP_EDGE)
